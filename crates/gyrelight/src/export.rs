@@ -3,6 +3,7 @@
 mod lanes;
 mod layout;
 mod names;
+mod shares;
 
 use std::io::{self, Write};
 use std::num::NonZero;
@@ -19,15 +20,17 @@ use gyrelight_media::{
 
 use crate::console::{self, Meter};
 use crate::track::build_stamp;
-use lanes::{Job, Lanes};
+use lanes::Lanes;
 pub use names::{claim, output_path};
+use shares::Job;
 
 /// Twelve hours at 240 frames a second.
 const MAX_FRAMES: u64 = 12 * 3600 * 240;
 
 /// Something whose frames can be drawn in any order, by several pictures at once.
 pub trait Film: Sync {
-    fn picture(&self, gpu: &Gpu) -> Result<Box<dyn Picture + '_>>;
+    /// One of `pictures` that share the processor.
+    fn picture(&self, gpu: &Gpu, pictures: usize) -> Result<Box<dyn Picture + '_>>;
 
     /// The times, in order, at which the frames start to depend on something else.
     fn seams(&self) -> Vec<f64> {
@@ -106,12 +109,12 @@ impl Export {
         let frames = self.own_frames()?;
         gpu.check_size(self.size())?;
         if let Destination::Mp4(output) = destination {
-            return self.encode(gpu, film, output, cancel, &mut progress).map(Some);
+            return self.encode(gpu, film, frames, output, cancel, &mut progress).map(Some);
         }
         let mut writer = VideoWriter::start(destination, self.format, &self.encoding, cancel)?;
         let mut state = Progress { to_draw: frames.end - frames.start, ..Progress::default() };
         progress(state);
-        self.draw(gpu, &mut *film.picture(gpu)?, frames, |frame| {
+        self.draw(gpu, &mut *film.picture(gpu, 1)?, frames, |frame| {
             state.drawn += 1;
             progress(state);
             Ok(writer.write(frame)?)
@@ -139,11 +142,12 @@ impl Export {
         &self,
         gpu: &Gpu,
         film: &dyn Film,
+        frames: Range<u64>,
         output: OutputFile,
         cancel: &Cancel,
         progress: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<PathBuf> {
-        let (Self { format, encoding, sound, sharing, .. }, frames) = (self, self.own_frames()?);
+        let Self { format, encoding, sound, sharing, .. } = self;
         sharing.part.map(|part| part.may_replace(output.path())).transpose()?;
         let stop = cancel.child();
         let mut assembly = Assembly::new(output, *format, encoding, Some(Cache::segments()), &stop);
@@ -159,7 +163,7 @@ impl Export {
         let gpu_name = gpu.adapter_info();
         let maker = (build_stamp(), gpu_name.name, gpu_name.driver_info, ffmpeg_version()?);
         let (mut segments, mut missing) = (Vec::new(), Vec::new());
-        for frames in layout::segments(frames.clone(), seams, count > 1) {
+        for frames in layout::segments(frames.clone(), seams, count) {
             stop.check()?;
             let key = self.digest(film, &frames, &maker)?;
             segments.push(Segment { key, frames: frames.end - frames.start });

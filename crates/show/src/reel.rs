@@ -13,6 +13,7 @@ pub(crate) struct Reel {
     song: Song,
     timeline: Arc<Timeline>,
     pub stage: Stage,
+    cores: usize,
     /// By cue.
     takes: BTreeMap<usize, Take>,
     /// The cues still to come, each with the first of its ticks that will be needed. Without a
@@ -30,8 +31,8 @@ struct Transition {
 }
 
 impl Reel {
-    pub fn new(song: Song, timeline: Arc<Timeline>, stage: Stage) -> Self {
-        Self { song, timeline, stage, takes: BTreeMap::new(), plan: None, transition: None }
+    pub fn new(song: Song, timeline: Arc<Timeline>, stage: Stage, cores: usize) -> Self {
+        Self { song, timeline, stage, cores, takes: BTreeMap::new(), plan: None, transition: None }
     }
 
     /// Lets it start just the scenes that `times` will need, and several at once.
@@ -66,7 +67,13 @@ impl Reel {
 
     fn start(&mut self, cue: usize, first_tick: i64) {
         if !self.takes.get(&cue).is_some_and(|take| take.can_reach(first_tick)) {
-            let take = Take::start(&self.song, &self.timeline.cues[cue], self.stage, first_tick);
+            let take = Take::start(
+                &self.song,
+                &self.timeline.cues[cue],
+                self.stage,
+                first_tick,
+                self.cores,
+            );
             self.takes.insert(cue, take);
         }
     }
@@ -75,7 +82,7 @@ impl Reel {
         let upcoming: Vec<(usize, i64)> = match &mut self.plan {
             Some(plan) => {
                 plan.drain(..plan.partition_point(|&(cue, _)| cue <= leading));
-                plan.iter().take(rayon::current_num_threads().div_ceil(4)).copied().collect()
+                plan.iter().take(self.cores.div_ceil(4)).copied().collect()
             }
             None => {
                 let next = self.timeline.cues.get(leading + 1);
@@ -101,7 +108,7 @@ impl Reel {
                 Transition { cue, join: Join::new(&from, &to), tick: start, shots: Vec::new() }
             }
         };
-        let batch = rayon::current_num_threads().div_ceil(2) as i64;
+        let batch = self.cores.div_ceil(2) as i64;
         while running.tick + running.shots.len() as i64 <= tick {
             running.tick += running.shots.len() as i64;
             let ticks = (running.tick..end.min(running.tick + batch))

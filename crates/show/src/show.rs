@@ -29,6 +29,7 @@ pub struct Show {
     song: Song,
     timeline: Option<Arc<Timeline>>,
     classic: bool,
+    cores: usize,
     renderer: Renderer,
     expected: VecDeque<f64>,
     /// The expected frames, being composed for this size.
@@ -44,6 +45,7 @@ impl Show {
             song,
             timeline: timeline.map(Arc::new),
             classic: options.classic,
+            cores: rayon::current_num_threads(),
             renderer: Renderer::new(gpu),
             expected: VecDeque::new(),
             composing: None,
@@ -51,10 +53,15 @@ impl Show {
         }
     }
 
+    /// Works less far ahead, and on fewer threads, as one of this many that are drawn at once.
+    pub fn share_processor(&mut self, shows: usize) {
+        self.cores = rayon::current_num_threads().div_ceil(shows.max(1));
+    }
+
     fn frame(&mut self, size: Size, time: f64) -> Result<Frame, BoxError> {
         let timeline = self.timeline.as_ref().ok_or("a show needs at least one scene")?;
         let stage = Stage::new(size, self.classic);
-        let new_reel = || Reel::new(self.song.clone(), timeline.clone(), stage);
+        let new_reel = || Reel::new(self.song.clone(), timeline.clone(), stage, self.cores);
         if self.expected.front() != Some(&time) {
             self.expected.clear();
             self.composing = None;
@@ -67,8 +74,7 @@ impl Show {
             let mut reel = new_reel().planned(&times);
             let shots = move || times.into_iter().map(move |time| reel.shot(time));
             let compose = move |shot: io::Result<Shot>| Ok(Frame::compose(&shot?, size));
-            let depth =
-                rayon::current_num_threads().clamp(*FRAMES_AHEAD.start(), *FRAMES_AHEAD.end());
+            let depth = self.cores.clamp(*FRAMES_AHEAD.start(), *FRAMES_AHEAD.end());
             (size, map_in_parallel(Worker::new("reel", depth), shots, compose))
         });
         self.expected.pop_front();

@@ -22,11 +22,11 @@ pub(crate) struct Take {
 
 impl Take {
     /// Starts at once, and runs up to `first_tick` without waiting for a reader.
-    pub fn start(song: &Song, cue: &Cue, stage: Stage, first_tick: i64) -> Self {
+    pub fn start(song: &Song, cue: &Cue, stage: Stage, first_tick: i64, cores: usize) -> Self {
         let skipped = (first_tick - cue.entrance.start) as usize;
         let (song, cue) = (song.clone(), cue.clone());
         let mut printer = Printer::new(cue.scene.clone(), stage);
-        let threads = (rayon::current_num_threads() / 4).clamp(1, MOST_ACTOR_THREADS);
+        let threads = (cores / 4).clamp(1, MOST_ACTOR_THREADS);
         let actor = Worker { threads, ..Worker::new("actor", TICKS_AHEAD) };
         let acted = in_background(actor, 0, move || act(song, cue, stage));
         let printed = move || acted.map(move |tick| tick.map(|tick| printer.print(tick)));

@@ -1,26 +1,14 @@
 //! Draws and encodes segments side by side. Each lane has a picture and an encoder of its own.
 
-use std::ops::Range;
 use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 use std::thread;
 
-use anyhow::{Context, Result};
-use gyrelight_gpu::Gpu;
+use anyhow::{Context, Result, ensure};
+use gyrelight_gpu::{Gpu, Picture};
 use gyrelight_media::{Assembly, Cancel, SegmentWriter};
 
+use super::shares::{Job, Shares};
 use super::{Export, Film, Progress};
-
-/// A segment that has to be drawn.
-pub struct Job {
-    pub key: blake3::Hash,
-    pub frames: Range<u64>,
-}
-
-impl Job {
-    pub fn length(&self) -> u64 {
-        self.frames.end - self.frames.start
-    }
-}
 
 pub struct Lanes<'a> {
     pub export: &'a Export,
@@ -39,12 +27,8 @@ impl Lanes<'_> {
         state: Progress,
         progress: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<()> {
-        let (queue, progress) = (Mutex::new(jobs), Mutex::new((state, progress)));
-        let next_run = || {
-            let mut waiting = queue.lock().unwrap_or_else(PoisonError::into_inner);
-            let length = run_length(&waiting, self.count);
-            waiting.split_off(..length).filter(|run| !run.is_empty())
-        };
+        let lanes = self.count.min(jobs.len());
+        let (shares, progress) = (Shares::new(jobs, lanes), Mutex::new((state, progress)));
         let count_frame = || {
             let (state, report) = &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
             state.drawn += 1;
@@ -56,57 +40,66 @@ impl Lanes<'_> {
             self.stop.cancel();
         };
         thread::scope(|scope| {
-            for _ in 0..self.count.min(jobs.len()) {
+            for lane in 0..lanes {
                 // An encoder finishes its last frames while the next one takes its first.
                 let (finish, finishing) = mpsc::sync_channel::<SegmentWriter>(0);
                 scope.spawn(|| {
                     let failures = finishing.into_iter().filter_map(|it| it.finish().err());
                     failures.for_each(|error| fail(error.into()));
                 });
-                scope.spawn(|| self.lane(next_run, finish, &count_frame).map_err(fail).ok());
+                let lane = Lane { all: self, lanes, lane, shares: &shares, finish };
+                scope.spawn(|| lane.work(&count_frame).map_err(fail).ok());
             }
         });
         failure.into_inner().map_or(Ok(()), Err)
     }
+}
 
-    fn lane<'a>(
-        &self,
-        next_run: impl Fn() -> Option<&'a [Job]>,
-        finish: mpsc::SyncSender<SegmentWriter>,
-        count_frame: &(impl Fn() + Sync),
-    ) -> Result<()> {
-        let mut picture = self.gpu.guard(|| self.film.picture(self.gpu))??;
-        while let Some(run) = next_run() {
-            let frames = || run.iter().flat_map(|job| job.frames.clone().map(move |at| (job, at)));
-            let encode = |job: &Job| self.assembly.encode(job.key, self.count);
-            // The first encoder starts up while the picture catches up with its first frame.
-            let (mut coming, mut open) = (frames(), Some(encode(&run[0])?));
-            self.export.draw(self.gpu, &mut *picture, frames().map(|(_, at)| at), |frame| {
-                let (job, at) = coming.next().context("a frame too many came back")?;
-                let mut writer = open.take().map_or_else(|| encode(job), Ok)?;
-                self.assembly.check()?;
-                count_frame();
-                writer.write(frame)?;
-                if at + 1 < job.frames.end {
-                    open = Some(writer);
-                } else {
-                    finish.send(writer).ok();
-                }
-                Ok(())
-            })?;
+struct Lane<'a> {
+    all: &'a Lanes<'a>,
+    lanes: usize,
+    lane: usize,
+    shares: &'a Shares<'a>,
+    finish: mpsc::SyncSender<SegmentWriter>,
+}
+
+impl Lane<'_> {
+    fn work(self, count_frame: &(impl Fn() + Sync)) -> Result<()> {
+        let Lanes { gpu, film, .. } = self.all;
+        let mut picture = gpu.guard(|| film.picture(gpu, self.lanes))??;
+        while let Some(run) = self.shares.begin_run(self.lane) {
+            self.draw(&mut *picture, run, count_frame)?;
         }
         Ok(())
     }
-}
 
-/// How many of the waiting jobs a lane takes. A picture has to catch up with the start of each run,
-/// so runs are long at first, and they shorten so that the lanes end together.
-fn run_length(waiting: &[Job], lanes: usize) -> usize {
-    let all: u64 = waiting.iter().map(Job::length).sum();
-    let (fair, mut taken) = (all / (2 * lanes as u64 - 1), 0);
-    let fits = |job: &&Job| {
-        taken += job.length();
-        taken <= fair
-    };
-    waiting.iter().take_while(fits).count().max(1)
+    /// Draws as much of `run` as no other lane takes over.
+    fn draw(
+        &self,
+        picture: &mut dyn Picture,
+        run: &[Job],
+        count_frame: &(impl Fn() + Sync),
+    ) -> Result<()> {
+        let Lanes { export, gpu, assembly, .. } = self.all;
+        let frames = || run.iter().flat_map(|job| job.frames.clone().map(move |at| (job, at)));
+        let encode = |job: &Job| assembly.encode(job.key, self.lanes);
+        // The first encoder starts up while the picture catches up with its first frame.
+        let (mut coming, mut open, mut goes_on) = (frames(), Some(encode(&run[0])?), true);
+        let drawn = export.draw(gpu, picture, frames().map(|(_, at)| at), |frame| {
+            ensure!(goes_on, "the rest of the run is another lane's");
+            let (job, at) = coming.next().context("a frame too many came back")?;
+            let mut writer = open.take().map_or_else(|| encode(job), Ok)?;
+            assembly.check()?;
+            count_frame();
+            writer.write(frame)?;
+            if at + 1 < job.frames.end {
+                open = Some(writer);
+            } else {
+                self.finish.send(writer).ok();
+                goes_on = self.shares.go_on(self.lane);
+            }
+            Ok(())
+        });
+        if goes_on { drawn } else { Ok(()) }
+    }
 }

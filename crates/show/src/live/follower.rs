@@ -107,7 +107,12 @@ impl Follower {
         let ((times, wanted), (made, shots)) = (bounded::<f64>(1), bounded(1));
         let (song, stage) = (self.song.clone(), self.stage);
         thread::spawn(move || {
-            let mut reel = Reel::new(song, Arc::new(Timeline::new(scenes)?), stage);
+            let mut reel = Reel::new(
+                song,
+                Arc::new(Timeline::new(scenes)?),
+                stage,
+                rayon::current_num_threads(),
+            );
             wanted.iter().try_for_each(|time| made.send(reel.shot(time)).ok())
         });
         Worker { times, shots, asked: None, busy: false, exact_from, replaying: false }
@@ -140,7 +145,7 @@ mod tests {
         let stage = Stage::new(Size::new(16, 10), true);
         let indices = |shot: Shot| shot.parts[0].snapshot.indices.clone();
         let mut reel =
-            Reel::new(song.clone(), Arc::new(Timeline::new(scenes.clone()).unwrap()), stage);
+            Reel::new(song.clone(), Arc::new(Timeline::new(scenes.clone()).unwrap()), stage, 2);
         let mut follower = Follower::new(song, scenes, stage);
         let mut follow = |time, paused| {
             let shot = follower.shot(time, paused, Duration::from_secs(60)).unwrap().unwrap();
