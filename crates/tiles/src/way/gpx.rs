@@ -5,9 +5,9 @@ use gyrelight_geo::flight::Fix;
 use gyrelight_geo::{LonLat, UnixTime};
 use jiff::Timestamp;
 use jiff::tz::Offset;
-use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
 
 use super::Way;
 use crate::TileError;
@@ -61,6 +61,8 @@ impl<'a> Parser<'a> {
         loop {
             match reader.read_event().map_err(TileError::new)? {
                 Event::Start(element) => {
+                    let is_foreign = self.is_foreign(&element);
+                    let element = if is_foreign { BytesStart::new("extensions") } else { element };
                     self.start(&element)?;
                     self.open.push(element);
                     self.text.clear();
@@ -84,17 +86,23 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// GPX 1.0 lets other schemas' elements stand beside its own, under prefixes of theirs.
-    fn name_of<'e>(&self, element: &'e BytesStart<'_>) -> &'e [u8] {
-        let (name, prefix) = element.name().decompose();
-        let is_foreign = prefix.is_some()
-            && self.open.first().is_some_and(|root| root.name().prefix() != prefix);
-        if is_foreign { b"extensions" } else { name.into_inner() }
+    /// GPX 1.0 lets other schemas' elements stand beside its own, under a prefix or a namespace of
+    /// theirs. Some programs write an empty namespace on GPX's own.
+    fn is_foreign(&self, element: &BytesStart<'_>) -> bool {
+        let Some(root) = self.open.first() else { return false };
+        if let Some(prefix) = element.name().prefix() {
+            return root.name().prefix() != Some(prefix);
+        }
+        let space = element.try_get_attribute("xmlns").ok().flatten();
+        space.is_some_and(|space| {
+            let space = String::from_utf8_lossy(&space.value);
+            !space.is_empty() && !space.contains("topografix.com/GPX/1")
+        })
     }
 
     /// The open elements' names, from the root. Those of extensions lie deeper than any that is read.
     fn path(&self) -> [&[u8]; 6] {
-        let mut names = self.open.iter().map(|element| self.name_of(element));
+        let mut names = self.open.iter().map(|element| element.local_name().into_inner());
         std::array::from_fn(|_| names.next().unwrap_or_default())
     }
 
@@ -102,7 +110,7 @@ impl<'a> Parser<'a> {
         if self.open.len() == MAX_DEPTH {
             fail!("its elements are nested more than {MAX_DEPTH} deep");
         }
-        match (self.path(), self.name_of(element)) {
+        match (self.path(), element.local_name().into_inner()) {
             ([b"", ..], b"gpx") => self.has_root = true,
             ([b"", ..], root) => fail!(
                 "it starts with <{:.40}>, not <gpx>; export it as GPX",
@@ -137,7 +145,11 @@ impl<'a> Parser<'a> {
             }
             [_, b"trk", b"trkseg", b"trkpt", b"ele", b""]
             | [_, b"rte", b"rtept", b"ele", b"", _] => {
-                let elevation = Some(number("<ele>", text, MAX_ELEVATION)?);
+                // Receivers write NaN or a huge number when they know no height.
+                let elevation = match text.parse::<f64>() {
+                    Ok(metres) => Some(metres).filter(|metres| metres.abs() <= MAX_ELEVATION),
+                    Err(_) => fail!("<ele> is \"{text:.40}\", but must be a number such as 43.7"),
+                };
                 last_fix(&mut self.ways[way]).for_each(|fix| fix.elevation = elevation);
             }
             // A route's times say when it was planned.
@@ -163,7 +175,9 @@ impl<'a> Parser<'a> {
         }
         let [lon, lat] =
             ["lon", "lat"].map(|name| match point.try_get_attribute(name).within(name)? {
-                Some(given) => number(name, &String::from_utf8_lossy(&given.value), 360.0),
+                Some(given) => {
+                    degrees(name, &given.normalized_value(XmlVersion::Implicit1_0).within(name)?)
+                }
                 None => fail!("a point has no {name}"),
             });
         let (lon, lat) = (lon?, lat?);
@@ -183,12 +197,10 @@ fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn number(name: &str, text: &str, limit: f64) -> Result<f64, TileError> {
+fn degrees(name: &str, text: &str) -> Result<f64, TileError> {
     match text.trim().parse() {
-        Ok(number) if f64::abs(number) <= limit => Ok(number),
-        _ => fail!(
-            "{name} is \"{text:.40}\", but must be a number such as 43.7, from -{limit} to {limit}"
-        ),
+        Ok(degrees) if f64::abs(degrees) <= 360.0 => Ok(degrees),
+        _ => fail!("{name} is \"{text:.40}\", but must be a number such as 43.7, from -360 to 360"),
     }
 }
 
@@ -230,5 +242,21 @@ mod tests {
         let planned = Way::from_gpx(format!("<gpx><trk/>{route}</gpx>")).unwrap();
         assert_eq!(planned.name.unwrap(), "A & B");
         assert_eq!(planned.segments, [[fix(2.0, 1.0, None, None)]]);
+    }
+
+    #[test]
+    fn only_a_possible_height_in_the_namespace_of_gpx_counts() {
+        for (element, elevation) in [
+            ("<ele>NaN</ele>", None),
+            ("<ele>-3.4e38</ele>", None),
+            ("<ele>5</ele><ele xmlns='urn:x'>high</ele>", Some(5.0)),
+            ("<ele xmlns=''>5</ele>", Some(5.0)),
+            ("<ele xmlns='http://www.topografix.com/GPX/1/0'>5</ele>", Some(5.0)),
+        ] {
+            let file =
+                format!("<gpx><rte><rtept lat='4&#54;' lon='8'>{element}</rtept></rte></gpx>");
+            let expected = Fix { place: LonLat::new(8.0, 46.0), elevation, time: None };
+            assert_eq!(Way::from_gpx(file).unwrap().segments, [[expected]], "{element}");
+        }
     }
 }
