@@ -14,8 +14,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     let summary = Summary::from_log(text);
     assert!(summary.seconds.is_none_or(|seconds| seconds.is_finite() && seconds >= 0.0));
-    if let Some(Channels::Unplaced(count)) = summary.channels {
-        assert!((1..=64).contains(&count));
+    if let Some(Channels::Panned(gains)) = summary.channels {
+        assert!(gains.len() <= 64);
+        assert!([0, 1].iter().all(|&side| gains.iter().any(|gain| gain[side] > 0.0)));
     }
     assert!(report::errors(text).all(|error| !error.contains('\n')));
 });

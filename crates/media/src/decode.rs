@@ -6,7 +6,7 @@ use std::io::Read;
 
 use crate::ffmpeg::Ffmpeg;
 use crate::process::Process;
-use crate::report::{Channels, warns};
+use crate::report::{Channels, errors, warns};
 use crate::sound::BLOCK_FRAMES;
 use crate::{Cache, Cancel, MAX_HOURS, MediaError, Probe, Result, SAMPLE_RATE, Sound, SoundWriter};
 
@@ -41,8 +41,10 @@ impl Probe {
         mut hear: impl FnMut(&[[f32; 2]]),
     ) -> Result<(Sound, Option<CutShort>)> {
         let no_sound = || MediaError::NoSound { path: self.path.clone() };
-        let channels = self.summary.channels.ok_or_else(no_sound)?;
-        let declared_seconds = self.duration().filter(|_| !self.summary.estimated);
+        let channels = self.summary.channels.as_ref().ok_or_else(no_sound)?;
+        // A file's length is that of its longest track, and this one may stop sooner.
+        let declared_seconds =
+            self.duration().filter(|_| !self.summary.estimated && self.summary.tracks == 1);
         if self.is_too_long(cancel)? {
             return Err(MediaError::TooLong);
         }
@@ -75,19 +77,14 @@ impl Probe {
             hear(writer.push(block.as_chunks().0)?);
         }
         let log = process.finish()?;
-        let found_seconds = writer.seconds();
+        let found_seconds = writer.sound.seconds();
         if found_seconds == 0.0 {
             return Err(no_sound());
         }
 
-        // A WAV that was written to a pipe also ends in mid-packet, but it never knew its size.
-        let ends_in_mid_packet =
-            warns(&log, "Packet corrupt") && !warns(&log, "maximum wav data size");
-        let missing_seconds = declared_seconds.map(|declared| declared - found_seconds);
-        let cut = match missing_seconds {
-            // A film's length is its picture's, and its sound may stop sooner.
-            Some(missing) if !self.has_video() => missing > LENGTH_TOLERANCE_SECONDS,
-            _ => ends_in_mid_packet,
+        let cut = match declared_seconds {
+            Some(declared) => declared - found_seconds > LENGTH_TOLERANCE_SECONDS,
+            None => ends_abruptly(&log),
         };
         // A file that is cut short is decoded each time, and so gets its warning each time.
         if !cut {
@@ -115,23 +112,31 @@ impl Probe {
     }
 }
 
-/// The filter that makes two channels of these.
-fn downmix(channels: Channels) -> String {
+fn ends_abruptly(log: &str) -> bool {
+    // A WAV that was written to a pipe also ends in mid-packet, but it never knew its size.
+    (warns(log, "Packet corrupt") && !warns(log, "maximum wav data size"))
+        || errors(log)
+            .any(|it| it.starts_with("File ended prematurely") || it.ends_with("partial file"))
+}
+
+/// The filter that makes two channels of these. Sums are scaled so that they cannot clip.
+fn downmix(channels: &Channels) -> String {
     match channels {
         // ffmpeg's own upmix lowers mono by 3 dB. Naming both kinds serves a file that changes midway.
         // Some decoders, such as TTA's, do not say that one channel is the centre until `aformat` asks.
         Channels::MonoOrStereo => {
             "aformat=channel_layouts=mono|stereo,pan=stereo|FL<FL+FC|FR<FR+FC".into()
         }
-        // With no layout ffmpeg refuses to guess, so deal the channels to left and right in turn.
-        Channels::Unplaced(count) => {
-            let side = |first: usize| {
-                let channels = (first.min(count - 1)..count).step_by(2);
-                channels.map(|channel| format!("c{channel}")).collect::<Vec<_>>().join("+")
-            };
-            format!("pan=stereo|c0<{}|c1<{}", side(0), side(1))
+        // Both sides are scaled alike, which keeps the centre in the middle.
+        Channels::Panned(gains) => {
+            let sum = |side: usize| gains.iter().map(|gain| gain[side]).sum::<f32>();
+            let [left, right] = [0, 1].map(|side| {
+                let shares = gains.iter().map(|gain| gain[side] / sum(0).max(sum(1)));
+                let terms = shares.enumerate().map(|(index, share)| format!("{share}*c{index}"));
+                terms.collect::<Vec<_>>().join("+")
+            });
+            format!("pan=stereo|c0={left}|c1={right}")
         }
-        // Scaled so that the sum of the channels cannot clip.
         Channels::Surround => "aresample=rematrix_maxval=1".into(),
     }
 }

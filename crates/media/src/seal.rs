@@ -11,12 +11,15 @@ const FIXED_BYTES: usize = 4 + KIND.len() + 4 + blake3::OUT_LEN;
 const MOST_BYTES: u64 = 512;
 
 pub(crate) fn seal(path: &Path, label: &str) -> io::Result<()> {
+    seal_hashed(path, label, blake3::Hasher::new().update_reader(File::open(path)?)?)
+}
+
+/// `hasher` has had the whole file already.
+pub(crate) fn seal_hashed(path: &Path, label: &str, hasher: &mut blake3::Hasher) -> io::Result<()> {
     let length = ((FIXED_BYTES + label.len()) as u32).to_be_bytes();
-    let mut file = File::options().read(true).append(true).open(path)?;
-    file.write_all(&[&length, KIND, label.as_bytes(), &length].concat())?;
-    file.rewind()?;
-    let hash = blake3::Hasher::new().update_reader(&file)?.finalize();
-    file.write_all(hash.as_bytes())
+    let mut tail = [&length, KIND, label.as_bytes(), &length].concat();
+    tail.extend(hasher.update(&tail).finalize().as_bytes());
+    File::options().append(true).open(path)?.write_all(&tail)
 }
 
 /// The label of a file that is just as it was when it was sealed.

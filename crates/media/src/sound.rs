@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
@@ -65,9 +65,13 @@ impl Sound {
             return Ok(());
         }
         let inside = &mut out[(start - first) as usize..(end - first) as usize];
-        let mut spill = self.spill.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut spill = self.spill();
         spill.seek(SeekFrom::Start(start as u64 * FRAME_BYTES))?;
         spill.read_exact(bytemuck::cast_slice_mut(inside))
+    }
+
+    fn spill(&self) -> MutexGuard<'_, File> {
+        self.spill.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Hands a stretch of the sound to `take`, a block at a time.
@@ -89,11 +93,11 @@ impl Sound {
 
 /// Collects samples as they are decoded or recorded.
 pub struct SoundWriter {
-    spill: File,
+    /// It has no digest until the end.
+    pub(crate) sound: Sound,
     folder: PathBuf,
     /// The spill file's name in the cache, if it has one.
     draft: Option<NamedTempFile>,
-    frames: u64,
     hasher: blake3::Hasher,
     cleaned: Vec<f32>,
 }
@@ -120,16 +124,13 @@ impl SoundWriter {
     }
 
     fn on(spill: File, folder: PathBuf, draft: Option<NamedTempFile>) -> Self {
-        Self { spill, folder, draft, frames: 0, hasher: blake3::Hasher::new(), cleaned: Vec::new() }
-    }
-
-    pub(crate) fn seconds(&self) -> f64 {
-        self.frames as f64 / f64::from(SAMPLE_RATE)
+        let sound = Sound { spill: Arc::new(Mutex::new(spill)), frames: 0, digest: [0; 32] };
+        Self { sound, folder, draft, hasher: blake3::Hasher::new(), cleaned: Vec::new() }
     }
 
     /// Returns the samples as they are stored.
     pub fn push(&mut self, samples: &[[f32; 2]]) -> Result<&[[f32; 2]]> {
-        if self.frames + samples.len() as u64 > MAX_FRAMES {
+        if self.sound.frames + samples.len() as u64 > MAX_FRAMES {
             return Err(MediaError::TooLong);
         }
         let clean = |&sample: &f32| {
@@ -138,21 +139,21 @@ impl SoundWriter {
         self.cleaned.clear();
         self.cleaned.extend(samples.as_flattened().iter().map(clean));
         let bytes = bytemuck::cast_slice(&self.cleaned);
-        self.spill.write_all(bytes).map_err(MediaError::writing(&self.folder))?;
+        self.sound.spill().write_all(bytes).map_err(MediaError::writing(&self.folder))?;
         self.hasher.update(bytes);
-        self.frames += samples.len() as u64;
+        self.sound.frames += samples.len() as u64;
         Ok(self.cleaned.as_chunks().0)
     }
 
     pub(crate) fn keep(&mut self, cache: &Cache, key: &[u8]) -> io::Result<()> {
-        let fits = self.frames * FRAME_BYTES < cache.limit_bytes;
+        let fits = self.sound.frames * FRAME_BYTES < cache.limit_bytes;
         let Some(draft) = self.draft.take().filter(|_| fits) else { return Ok(()) };
-        seal::seal(draft.path(), &format!("{} {}", self.frames, self.hasher.finalize()))?;
+        let label = format!("{} {}", self.sound.frames, self.hasher.finalize());
+        seal::seal_hashed(draft.path(), &label, &mut self.hasher.clone())?;
         cache.adopt(key, draft)
     }
 
     pub fn finish(self) -> Sound {
-        let digest = self.hasher.finalize().into();
-        Sound { spill: Arc::new(Mutex::new(self.spill)), frames: self.frames, digest }
+        Sound { digest: self.hasher.finalize().into(), ..self.sound }
     }
 }
