@@ -55,12 +55,22 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    fn of(triangle: &[u32; 3], vertices: &[Vertex]) -> Self {
-        match triangle.map(|at| vertices[at as usize].phase) {
-            [0.0, 0.0, 0.0] => Self::Outgoing,
-            [1.0, 1.0, 1.0] => Self::Incoming,
-            _ => Self::Both,
+    fn sort(indices: Vec<u32>, vertices: &[Vertex], shot: &Shot) -> [(Self, Vec<u32>); 3] {
+        let (mut outgoing, mut incoming, mut both) = (Vec::new(), Vec::new(), Vec::new());
+        if shot.parts.len() == 1 {
+            outgoing = indices;
+        } else {
+            for &[a, b, c] in indices.as_chunks().0 {
+                let phase = |at: u32| vertices[at as usize].phase;
+                let run = match (phase(a), phase(b), phase(c)) {
+                    (0.0, 0.0, 0.0) => &mut outgoing,
+                    (1.0, 1.0, 1.0) => &mut incoming,
+                    _ => &mut both,
+                };
+                run.extend([a, b, c]);
+            }
         }
+        [(Self::Outgoing, outgoing), (Self::Incoming, incoming), (Self::Both, both)]
     }
 }
 
@@ -130,7 +140,7 @@ impl Frame {
         let has_backdrop = shot.has_backdrop();
         let mut layers: Vec<(Layer, Vec<u32>)> = Vec::new();
         if shot.is_exact() {
-            layers.push((Layer::Exact, mesh.grid.triangles().flatten().collect()));
+            layers.push((Layer::Exact, mesh.grid.triangles().into_flattened()));
         } else {
             let cells = shot.parts[0].snapshot.stage.cells();
             let viewport = Viewport {
@@ -143,7 +153,7 @@ impl Frame {
                 .extend([(Layer::Magnified, facets.magnified), (Layer::Minified, facets.minified)]);
             if has_backdrop {
                 let (sky, first) = (backdrop::mesh(shot, half_frame), mesh.vertices.len() as u32);
-                let indices = sky.grid.triangles().flatten().map(|index| first + index);
+                let indices = sky.grid.triangles().into_iter().flatten().map(|index| first + index);
                 layers.push((Layer::Backdrop, indices.collect()));
                 mesh.vertices.extend(sky.vertices);
             }
@@ -155,11 +165,9 @@ impl Frame {
 
         let (mut indices, mut batches) = (Vec::new(), Vec::new());
         for (layer, triangles) in layers {
-            for source in [Source::Outgoing, Source::Incoming, Source::Both] {
-                let reads_it =
-                    |triangle: &&[u32; 3]| Source::of(triangle, &mesh.vertices) == source;
+            for (source, triangles) in Source::sort(triangles, &mesh.vertices, shot) {
                 let first = indices.len() as u32;
-                indices.extend(triangles.as_chunks().0.iter().filter(reads_it).flatten());
+                indices.extend(triangles);
                 let run = first..indices.len() as u32;
                 batches.extend((!run.is_empty()).then_some((layer, source, run)));
             }

@@ -149,7 +149,7 @@ impl Probe {
         let extent = vec2(SIZE.width as f32, SIZE.height as f32);
         let pixel_of = |at: Vec3| (at.truncate() / -at.z / frame * vec2(0.5, -0.5) + 0.5) * extent;
         let corners = |triangle: [u32; 3]| triangle.map(|at| mesh.vertices[at as usize]);
-        let triangles: Vec<_> = mesh.grid.triangles().map(corners).collect();
+        let triangles: Vec<_> = mesh.grid.triangles().into_iter().map(corners).collect();
 
         // A depth buffer of its own, so as not to trust the renderer's.
         let mut nearest = vec![f32::MAX; image.len() / 4];

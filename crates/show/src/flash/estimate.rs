@@ -95,7 +95,7 @@ impl Visible {
         let projected: Vec<_> = mesh.vertices.iter().map(project).collect();
         let (nearness, nearest) = (vec![0.0; WIDTH * HEIGHT], vec![0; WIDTH * HEIGHT]);
         let mut visible = Self { facets: Vec::new(), nearness, nearest };
-        mesh.grid.triangles().for_each(|corners @ [a, b, c]| {
+        for corners @ [a, b, c] in mesh.grid.triangles() {
             let [a, b, c] =
                 [&projected[a as usize], &projected[b as usize], &projected[c as usize]];
             let [left, top, right, bottom] = a.1.min(b.1).min(c.1).abs().to_array();
@@ -105,7 +105,7 @@ impl Visible {
                 let facet = Facet::new(mesh, corners, [a.0, b.0, c.0], area);
                 visible.draw(facet, [left, top, right, bottom].map(|edge| usize::from(edge as u8)));
             }
-        });
+        }
         visible
     }
 

@@ -19,9 +19,9 @@ pub(crate) struct Colours {
 impl Colours {
     /// [`LEVELS`] mip levels, of which the first is half the buffer's size.
     pub fn chain(indices: &[u8], size: Size, paint: &Paint) -> Vec<Self> {
-        let paint = paint.map(u32::from_ne_bytes);
+        let paint = paint.map(|colour| spread(u32::from_ne_bytes(colour)));
         let first = Self::halve(indices, size, |index| paint[usize::from(index)]);
-        let next = |level: &Self| Some(Self::halve(&level.texels, level.size, |texel| texel));
+        let next = |level: &Self| Some(Self::halve(&level.texels, level.size, spread));
         std::iter::successors(Some(first), next).take(LEVELS as usize).collect()
     }
 
@@ -29,16 +29,17 @@ impl Colours {
         Size::new((size.width / 2).max(1), (size.height / 2).max(1))
     }
 
-    fn halve<T: Copy>(source: &[T], size: Size, colour_of: impl Fn(T) -> u32) -> Self {
+    fn halve<T: Copy>(source: &[T], size: Size, spread_of: impl Fn(T) -> u64) -> Self {
         let (width, half) = (size.width as usize, Self::halved(size));
-        let mut texels = vec![colour_of(source[0]); (half.width * half.height) as usize];
+        let mut texels =
+            vec![gathered(4 * spread_of(source[0])); (half.width * half.height) as usize];
         for (row, pair) in
             texels.chunks_mut(half.width as usize).zip(source.chunks_exact(2 * width))
         {
             let (upper, lower) = pair.split_at(width);
             let blocks = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
             for (texel, (&[a, b], &[c, d])) in row.iter_mut().zip(blocks) {
-                *texel = mean([a, b, c, d].map(&colour_of));
+                *texel = gathered(spread_of(a) + spread_of(b) + spread_of(c) + spread_of(d));
             }
         }
         Self { size: half, texels }
@@ -78,16 +79,19 @@ fn blur_line(texels: &mut [u32], step: usize, repeats: bool, padded: &mut Vec<u3
     }
     let taps = padded.iter().zip(&padded[step..]).zip(&padded[2 * step..]);
     for (texel, ((&before, &here), &after)) in texels.iter_mut().zip(taps) {
-        *texel = mean([before, here, here, after]);
+        *texel = gathered(spread(before) + 2 * spread(here) + spread(after));
     }
 }
 
-/// The rounded mean of each byte, two bytes to an addition.
-fn mean(texels: [u32; 4]) -> u32 {
-    const EVEN: u32 = 0x00ff_00ff;
-    let lanes = |shift: u32| {
-        let sum: u32 = texels.iter().map(|texel| (texel >> shift) & EVEN).sum();
-        (((sum + 0x0002_0002) >> 2) & EVEN) << shift
-    };
-    lanes(0) | lanes(8)
+const LOW_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
+
+/// Gives each byte room for a sum of four, so that one addition adds whole colours.
+fn spread(texel: u32) -> u64 {
+    (u64::from(texel) | u64::from(texel >> 8) << 32) & LOW_BYTES
+}
+
+/// The rounded mean, from a sum of four spread texels.
+fn gathered(sum: u64) -> u32 {
+    let mean = ((sum + 0x0002_0002_0002_0002) >> 2) & LOW_BYTES;
+    (mean | mean >> 24) as u32
 }

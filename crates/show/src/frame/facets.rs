@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::mesh::{Mesh, Vertex};
+use crate::surface::Grid;
 
 /// Nothing nearer than this is drawn.
 pub(crate) const NEAR: f32 = 0.05;
@@ -67,7 +68,7 @@ impl Facets {
     pub fn of(mesh: &mut Mesh, viewport: &Viewport, closed: bool) -> Self {
         let projected: Vec<_> =
             mesh.vertices.iter().map(|v| viewport.project(v.position)).collect();
-        let triangles: Vec<[u32; 3]> = mesh.grid.triangles().collect();
+        let triangles = mesh.grid.triangles();
         let side_of = |triangle: &[u32; 3]| {
             let [a, b, c] = triangle.map(|at| mesh.vertices[at as usize].position);
             let outside = triangle.iter().fold(!0, |all, &at| all & projected[at as usize].outside);
@@ -81,13 +82,12 @@ impl Facets {
 
         let mut facets = Self::default();
         let is_drawn = |side: Side| side == Side::Front || (side == Side::Back && !closed);
-        let mut drawn: Vec<_> =
-            triangles.iter().zip(&sides).filter(|(_, side)| is_drawn(**side)).collect();
+        let depth = |at: u32| (mesh.vertices[at as usize].position.z * -2.0) as u8;
+        let seen = triangles.iter().zip(&sides).filter(|(_, side)| is_drawn(**side));
+        let mut drawn: Vec<_> = seen.map(|(&triangle, _)| (triangle, depth(triangle[0]))).collect();
         // Roughly nearest first, so that the depth test spares the shading of what is hidden.
         // Neighbours mostly stay together, and so still share their vertices' work.
-        drawn.sort_by_cached_key(|(triangle, _)| {
-            (mesh.vertices[triangle[0] as usize].position.z * -2.0) as u8
-        });
+        drawn.sort_by_key(|&(_, depth)| depth);
         for (triangle, _) in drawn {
             let pixels = triangle.map(|at| projected[at as usize].pixel);
             let corners = triangle.map(|at| &mesh.vertices[at as usize]);
@@ -96,11 +96,13 @@ impl Facets {
             let minified = viewport.minifies(pixels, uvs);
             if minified { &mut facets.minified } else { &mut facets.magnified }.extend(triangle);
         }
-        for (index, triangle) in triangles.iter().enumerate() {
+        let places = (0..mesh.grid.rows)
+            .flat_map(|row| (0..2 * mesh.grid.columns).map(move |place| (row, place)));
+        for ((index, triangle), (row, place)) in triangles.iter().enumerate().zip(places) {
             if !is_drawn(sides[index]) {
                 continue;
             }
-            for (edge, neighbour) in neighbours(mesh, index).into_iter().enumerate() {
+            for (edge, neighbour) in neighbours(mesh.grid, row, place).into_iter().enumerate() {
                 let turns_away =
                     |other: usize| (sides[index], sides[other]) == (Side::Front, Side::Back);
                 if neighbour.map_or(!closed, turns_away) {
@@ -132,10 +134,10 @@ impl Facets {
     }
 }
 
-/// The triangle across each edge of one from [`crate::surface::Grid::triangles`], if there is one.
-fn neighbours(mesh: &Mesh, triangle: usize) -> [Option<usize>; 3] {
-    let per_row = 2 * mesh.grid.columns;
-    let (row, place) = (triangle / per_row, triangle % per_row);
+/// The triangle across each edge of one from [`Grid::triangles`], if there is one.
+fn neighbours(grid: Grid, row: usize, place: usize) -> [Option<usize>; 3] {
+    let per_row = 2 * grid.columns;
+    let triangle = row * per_row + place;
     if place.is_multiple_of(2) {
         [
             (place > 0).then(|| triangle - 1),
@@ -143,7 +145,7 @@ fn neighbours(mesh: &Mesh, triangle: usize) -> [Option<usize>; 3] {
             (row > 0).then(|| triangle + 1 - per_row),
         ]
     } else {
-        let below = (row + 1 < mesh.grid.rows).then(|| triangle + per_row - 1);
+        let below = (row + 1 < grid.rows).then(|| triangle + per_row - 1);
         [Some(triangle - 1), below, (place + 1 < per_row).then(|| triangle + 1)]
     }
 }

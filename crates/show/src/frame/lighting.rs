@@ -26,6 +26,7 @@ impl Facing {
     /// Over the viewer's left shoulder.
     const TO_LIGHT: Vec3 = vec3(-0.48, 0.6, 0.64);
 
+    #[inline(always)]
     pub fn at(position: Vec3, normal: Vec3) -> Self {
         let to_eye = -position.normalize_or(Vec3::NEG_Z);
         let halfway = (to_eye + Self::TO_LIGHT).normalize_or(Vec3::Z);
@@ -64,6 +65,7 @@ impl Lighting {
         if self.form.glossy { facing.glint } else { Vec2::ONE }
     }
 
+    #[inline(always)]
     pub fn shade(&self, facing: &Facing, point: &Point) -> Vec3 {
         match self.material {
             Material::Exact => Vec3::X,

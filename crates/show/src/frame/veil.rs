@@ -22,5 +22,5 @@ pub(super) fn add_veil(vertices: &mut Vec<Vertex>, veil: &Veil, frame: Vec2) -> 
         ..Vertex::default()
     }));
     let dims = |triangle: &[u32; 3]| triangle.iter().any(|&at| veil.0[at as usize] < 1.0);
-    grid.triangles().filter(dims).flatten().map(|at| first + at).collect()
+    grid.triangles().into_iter().filter(dims).flatten().map(|at| first + at).collect()
 }

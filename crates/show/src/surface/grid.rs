@@ -60,10 +60,13 @@ impl Grid {
     }
 
     /// Each cell's upper-left and lower-right triangles, anticlockwise on the flat screen.
-    pub fn triangles(self) -> impl Iterator<Item = [u32; 3]> {
+    pub fn triangles(self) -> Vec<[u32; 3]> {
         let stride = self.stride() as u32;
-        (0..self.rows as u32)
-            .flat_map(move |row| row * stride..(row + 1) * stride - 1)
-            .flat_map(move |at| [[at, at + stride, at + 1], [at + 1, at + stride, at + stride + 1]])
+        let cell = |at| [[at, at + stride, at + 1], [at + 1, at + stride, at + stride + 1]];
+        let mut cells = Vec::with_capacity(self.columns * self.rows);
+        for row in 0..self.rows as u32 {
+            cells.extend((row * stride..(row + 1) * stride - 1).map(cell));
+        }
+        cells.into_flattened()
     }
 }
