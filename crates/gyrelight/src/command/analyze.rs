@@ -16,7 +16,7 @@ const ENERGY_BAR_WIDTH: f32 = 20.0;
 
 #[derive(Args, Debug)]
 pub struct AnalyzeArgs {
-    /// Any sound or video file that ffmpeg reads
+    /// A sound or video file, such as an MP3, FLAC, WAV, Ogg, M4A or MP4
     song: PathBuf,
     /// Print JSON, with every beat and downbeat; times are in seconds
     #[arg(long)]

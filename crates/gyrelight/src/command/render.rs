@@ -21,7 +21,7 @@ const SHORT_FADE_SECONDS: f64 = 0.4;
 
 #[derive(Args, Debug)]
 pub struct RenderArgs {
-    /// Any sound or video files that ffmpeg reads
+    /// Sound or video files, such as MP3, FLAC, WAV, Ogg, M4A or MP4
     #[arg(value_name = "SONG", required = true)]
     songs: Vec<PathBuf>,
     #[command(flatten)]

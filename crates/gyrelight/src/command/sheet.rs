@@ -17,7 +17,7 @@ use crate::production::{ShowArgs, Source};
 
 #[derive(Args, Debug)]
 pub struct SheetArgs {
-    /// Any sound or video file that ffmpeg reads
+    /// A sound or video file, such as an MP3, FLAC, WAV, Ogg, M4A or MP4
     song: PathBuf,
     /// The picture, as PNG or JPEG
     #[arg(short, long, value_name = "OUT.png")]

@@ -14,7 +14,7 @@ use crate::production::{ShowArgs, Source};
 
 #[derive(Args, Debug)]
 pub struct StillArgs {
-    /// Any sound or video file that ffmpeg reads
+    /// A sound or video file, such as an MP3, FLAC, WAV, Ogg, M4A or MP4
     song: PathBuf,
     /// The time in the song, as in 65.5 or 1:05.5
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
