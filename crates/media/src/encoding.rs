@@ -9,6 +9,10 @@ use crate::{MediaError, Result};
 pub(crate) const COLOUR_TAGS: &str = "-color_range tv -colorspace bt709 -color_primaries bt709 \
     -color_trc bt709 -chroma_sample_location center";
 
+/// ffmpeg ignores `-crf` for any other, or refuses it if it has none of these.
+const TAKE_CRF: [&str; 7] =
+    ["libx264", "libx264rgb", "libx265", "libvpx-vp9", "libaom-av1", "libsvtav1", "libxeve"];
+
 /// One x264 keeps about this many cores busy, since one thread reads and looks ahead for it.
 const CORES_PER_ENCODER: usize = 4;
 const MOST_ENCODERS: usize = 8;
@@ -59,23 +63,26 @@ impl Encoding {
         }
 
         let command = command.option("-c:v", encoder).words(COLOUR_TAGS);
-        // Each family of hardware encoders has its own name for constant quality.
+        // Each family of hardware encoders has its own name for constant quality. Most take 0 for "unset".
         let mut command = match encoder.rsplit('_').next() {
-            Some("nvenc") => command.words("-rc vbr -b:v 0").option("-cq", quality),
-            Some("qsv") => command.option("-global_quality", quality),
+            Some("nvenc") => command.words("-rc vbr -b:v 0").option("-cq", quality.max(1)),
+            Some("qsv") => command.option("-global_quality", quality.max(1)),
             Some("vaapi") => command
                 .words("-init_hw_device vaapi=gpu -filter_hw_device gpu -vf format=nv12,hwupload")
-                .option("-qp", quality),
+                .option("-qp", quality.max(1)),
             Some("amf") => {
                 command.words("-rc cqp").option("-qp_i", quality).option("-qp_p", quality)
             }
             Some("videotoolbox") => {
                 command.option("-q:v", 100 - 99 * u32::from(quality) / u32::from(worst))
             }
-            _ => command.option("-crf", quality),
+            _ if TAKE_CRF.contains(&encoder) => command.option("-crf", quality),
+            _ if quality == Self::default().quality => command,
+            _ => return Err(MediaError::NoQuality { encoder: encoder.into() }),
         };
-        // The High profile has no lossless mode.
-        if is_h264 && quality > 0 {
+        // The High profile has no lossless mode, and other encoders may have no name for it.
+        let is_lossless = encoder == "libx264" && quality == 0;
+        if is_h264 && Self::KNOWN.contains(&encoder) && !is_lossless {
             command = command.words("-profile:v high");
         } else if is_hevc {
             // Apple's players refuse HEVC under ffmpeg's default tag.
@@ -95,4 +102,30 @@ impl Encoding {
 
 fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_encoder_gets_only_settings_that_it_understands() {
+        let arguments = |encoder: &str, quality| {
+            let encoding = Encoding { encoder: encoder.into(), quality, preset: None };
+            encoding
+                .apply(Ffmpeg::new(), 1)
+                .map(|command| format!("{:?}", command.0).replace('"', ""))
+        };
+        for (encoder, quality, ending) in [
+            ("libx264", 0, "-crf 0 -preset veryfast"),
+            ("h264_nvenc", 0, "-cq 1 -profile:v high"),
+            ("h264_qsv", 0, "-global_quality 1 -profile:v high"),
+            ("h264_vaapi", 0, "-qp 1 -profile:v high"),
+            ("h264_v4l2m2m", 18, "-chroma_sample_location center"),
+        ] {
+            let arguments = arguments(encoder, quality).unwrap();
+            assert!(arguments.ends_with(ending), "{arguments}");
+        }
+        assert!(matches!(arguments("mpeg4", 10), Err(MediaError::NoQuality { .. })));
+    }
 }

@@ -29,6 +29,8 @@ pub enum MediaError {
     Encoder { encoder: String, cause: String },
     #[error("quality {quality} is past the limit of {encoder}, {worst}; lower is better")]
     Quality { encoder: String, quality: u8, worst: u8 },
+    #[error("{encoder} has no constant-quality setting; leave out --quality, or use libx264")]
+    NoQuality { encoder: String },
     #[error("cannot read {path}: {cause}")]
     Read { path: PathBuf, cause: io::Error },
     #[error("cannot write {path}: {cause}")]
@@ -43,8 +45,6 @@ pub enum MediaError {
     NotMedia { path: PathBuf, cause: String },
     #[error("{path} holds no sound; name a song, such as an MP3, FLAC, WAV, Ogg or M4A file")]
     NoSound { path: PathBuf },
-    #[error("{path} has no picture at {seconds:.2} s")]
-    NoPicture { path: PathBuf, seconds: f64 },
     #[error("the sound lasts longer than the limit of {MAX_HOURS} hours; cut it into parts")]
     TooLong,
     #[error("{path} is larger than the limit of {limit_mib} MiB for a text file")]

@@ -20,6 +20,8 @@ const AAC_PACKET_SAMPLES: u64 = 1024;
 const TAG_CHARACTERS: usize = 500;
 /// The most that an MP4's index takes: for its headers and tags, and for each frame or sound packet.
 const INDEX_BYTES: (u64, u64) = (8192, 48);
+const WRITE_ERRORS: [&str; 4] =
+    ["Error writing", "Error closing", "Error muxing", "av_interleaved_write_frame"];
 
 /// A stretch of sound to go with a video, from its first frame on.
 #[derive(Clone, Debug)]
@@ -110,6 +112,11 @@ impl PictureEncoder {
         let started = fs::metadata(&self.path).is_ok_and(|file| file.len() > 0);
         match error {
             MediaError::Ffmpeg { cause, .. } if !started => {
+                // ffmpeg knows an encoder's options only if it has the encoder, and checks them first.
+                let is_missing =
+                    ["Unrecognized option", "Unknown encoder"].iter().any(|it| cause.contains(it));
+                let cause =
+                    if is_missing { "this ffmpeg was built without it".into() } else { cause };
                 MediaError::Encoder { encoder: self.encoder.clone(), cause }
             }
             other => other,
@@ -165,12 +172,37 @@ pub(crate) fn join(
 
 /// Waits for ffmpeg, and checks that its file holds at least `packets`.
 fn finish_writing(process: &mut Process, file: &Path, packets: u64) -> Result<()> {
-    // ffmpeg 5 can log a failed write while closing its file, and still exit with success.
-    if let Some(error) = report::errors(&process.finish()?).next() {
+    // ffmpeg 5 can log a failed write and still exit with success. Other errors are then harmless:
+    // drivers and hardware encoders log them about settings that they can do without.
+    let is_of_file = |error: &&str| WRITE_ERRORS.iter().any(|start| error.starts_with(start));
+    if let Some(error) = report::errors(&process.finish()?).find(is_of_file) {
         return Err(process.failed(error.into()));
     }
     match index::packet_count(file).unwrap_or(0) {
         found if found >= packets => Ok(()),
         found => Err(process.failed(format!("it ended early, with {found} of {packets} frames"))),
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn after_a_successful_exit_only_an_error_about_the_file_counts() {
+        let finish = |log: &str| {
+            let mut command = Command::new("sh");
+            command.args(["-c", "echo \"$0\" >&2", log]);
+            let mut process = Process::start(Ffmpeg(command), "testing", None, &Cancel::default())?;
+            finish_writing(&mut process, Path::new(""), 0)
+        };
+        let harmless = "[AVHWDeviceContext @ 0x1] [error] libva: init failed\n\
+            [h264_videotoolbox @ 0x2] [error] Error setting profile/level property: -12900\n";
+        finish(harmless).unwrap();
+        let error =
+            finish(&format!("{harmless}[error] Error writing trailer of a: Input/output error"));
+        assert!(error.unwrap_err().to_string().contains("Input/output error"));
     }
 }

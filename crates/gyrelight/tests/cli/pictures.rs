@@ -73,3 +73,12 @@ fn compare_shows_the_same_times_of_both_videos() {
         }
     }
 }
+
+#[test]
+fn compare_leaves_a_cell_blank_where_only_the_sound_goes_on() {
+    let desk = Desk::new();
+    desk.ffmpeg("-f lavfi -i color=white:s=64x36:d=2 -f lavfi -i anullsrc=d=4 a.mp4");
+    desk.run("compare a.mp4 a.mp4 --frames 2 -o both.png");
+    let sheet = desk.picture("both.png");
+    assert_eq!([20, 84].map(|y| sheet.get_pixel(30, y)[1] > 128), [true, false]);
+}

@@ -51,6 +51,45 @@ fn every_channel_of_a_surround_or_unnamed_layout_is_heard() {
 }
 
 #[test]
+fn the_centre_of_an_unusual_layout_stays_in_the_middle() {
+    let folder = tempdir().unwrap();
+    for (name, layout) in [("a.mov", "7.1"), ("a.wav", "FL+FR+FC+LFE+BL+BR+SL+FLC")] {
+        let centre = format!("aevalsrc=0|0|sin(2000*t)|0|0|0|0|0:c={layout}:d=0.1");
+        ffmpeg(folder.path(), &format!("-f lavfi -i {centre} -c:a pcm_s16le {name}"));
+        let [left, right] = peaks(&samples(&decode(&folder.path().join(name)).unwrap().0));
+        assert!(left > 0.08 && left == right, "{layout}: {left}, {right}");
+    }
+}
+
+#[test]
+fn a_sound_that_starts_late_or_ends_before_another_track_is_whole_until_it_is_cut() {
+    let folder = tempdir().unwrap();
+    let longer = "-f lavfi -i anoisesrc=d=4 -f lavfi -i testsrc=s=64x64:d=4";
+    for (name, options) in [
+        ("late.mka", "-map 0 -c:a pcm_s16le -output_ts_offset 5"),
+        ("late.m4a", "-map 0 -output_ts_offset 5 -movflags faststart"),
+        ("two.mka", "-map 0 -map 1 -c:a flac"),
+        ("film.mkv", "-map 0 -map 2 -c:a pcm_s16le"),
+        ("film.mp4", "-map 0 -map 2 -movflags faststart"),
+    ] {
+        ffmpeg(folder.path(), &format!("{TONE} {longer} {options} {name}"));
+        let path = folder.path().join(name);
+        assert_eq!(decode(&path).unwrap().1, None, "{name} is whole");
+        let bytes = fs::read(&path).unwrap();
+        fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
+        assert!(decode(&path).unwrap().1.is_some(), "{name} is cut");
+    }
+}
+
+#[test]
+fn the_name_of_a_track_is_not_the_title_of_the_song() {
+    let folder = tempdir().unwrap();
+    ffmpeg(folder.path(), &format!("{TONE} -metadata:s:0 title=Stereo a.mka"));
+    let probe = Probe::open(&folder.path().join("a.mka"), &Cancel::default()).unwrap();
+    assert_eq!(probe.tags.title, None);
+}
+
+#[test]
 fn a_file_that_is_cut_short_gives_what_is_there_and_a_warning() {
     let folder = tempdir().unwrap();
     ffmpeg(folder.path(), &format!("{TONE} a.flac a.mp3 a.wav"));

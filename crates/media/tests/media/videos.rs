@@ -49,7 +49,7 @@ fn an_mp4_is_high_profile_bt709_in_sync_and_starts_fast() {
     assert_eq!(names_in(folder.path()), ["a.mp4"]);
 
     let (frames, log) =
-        ffmpeg(folder.path(), "-i a.mp4 -vsync passthrough -vf showinfo -f rawvideo -");
+        ffmpeg(folder.path(), "-i a.mp4 -fps_mode passthrough -vf showinfo -f rawvideo -");
     assert_eq!(frames.len(), 45 * 64 * 36 * 3 / 2);
     assert_eq!(frames[0], 63, "the pixels are tagged, not converted");
     for expected in [
@@ -62,7 +62,8 @@ fn an_mp4_is_high_profile_bt709_in_sync_and_starts_fast() {
         assert!(log.contains(expected), "{expected} is not in {log}");
     }
     let probe = Probe::open(&path, &cancel).unwrap();
-    let [red, green, blue, _] = probe.picture_at(0.5, 64, &cancel).unwrap().get_pixel(9, 9).0;
+    let [red, green, blue, _] =
+        probe.picture_at(0.5, 64, &cancel).unwrap().unwrap().get_pixel(9, 9).0;
     assert!(
         red > 251 && green < 4 && blue < 4,
         "BT.601 would show {red} {green} {blue} differently"
@@ -93,7 +94,9 @@ fn an_encoder_that_will_not_start_is_named_with_the_reason() {
     let folder = tempdir().unwrap();
     let unknown = Encoding { encoder: "h264_abacus".into(), ..Encoding::default() };
     let misset = Encoding { preset: Some("brisk".into()), ..Encoding::default() };
-    for (encoding, reason) in [(unknown, "Unknown encoder"), (misset, "brisk")] {
+    let with_options = Encoding { encoder: "abacus_amf".into(), ..Encoding::default() };
+    let absent = "built without it";
+    for (encoding, reason) in [(unknown, absent), (with_options, absent), (misset, "brisk")] {
         let video = red_video(&folder.path().join("a.mp4"), &encoding, 5, &Cancel::default());
         let message = video.and_then(VideoWriter::finish).unwrap_err().to_string();
         assert!(
@@ -103,4 +106,26 @@ fn an_encoder_that_will_not_start_is_named_with_the_reason() {
         );
     }
     assert!(names_in(folder.path()).is_empty());
+}
+
+#[test]
+fn a_picture_is_the_one_at_its_time_in_its_true_shape_or_none_past_the_last() {
+    let (folder, cancel) = (tempdir().unwrap(), Cancel::default());
+    // Brightness tells the time, and key frames are 5 s apart.
+    let picture = "color=s=32x32:r=25:d=20,geq=lum=16+10*T:cb=128:cr=128,setsar=2";
+    // A static build of ffmpeg may crash on a service name in MPEG-TS that is not marked as UTF-8.
+    let outputs = "-g 125 a.mp4 -g 125 -output_ts_offset 5 a.mkv -g 125 -timecode 01:00:00:00 a.mov \
+        -g 125 -c:v libx264 -metadata service_name=é -metadata service_provider=é a.ts";
+    ffmpeg(folder.path(), &format!("-f lavfi -i {picture} -f lavfi -i anullsrc=d=22 {outputs}"));
+    for name in ["a.mp4", "a.ts", "a.mkv", "a.mov"] {
+        let probe = Probe::open(&folder.path().join(name), &cancel).unwrap();
+        assert!(probe.has_video() && (probe.duration().unwrap() - 22.0).abs() < 0.2, "{probe:?}");
+        for seconds in [0.0, 2.0, 17.0] {
+            let picture = probe.picture_at(seconds, 640, &cancel).unwrap().unwrap();
+            let shown = f64::from(picture.get_pixel(9, 9)[1]) * 219.0 / 255.0 / 10.0;
+            assert!((shown - seconds).abs() < 0.3, "{name} shows {shown} s at {seconds} s");
+            assert_eq!(picture.dimensions(), (64, 32));
+        }
+        assert_eq!(probe.picture_at(21.0, 640, &cancel).unwrap(), None, "{name}");
+    }
 }
