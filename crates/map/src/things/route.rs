@@ -15,6 +15,8 @@ const TOLERANCE: f64 = 0.3;
 const LONGEST_PIECE: f64 = 32.0;
 /// A scribble that would take more pieces than this is traced more coarsely.
 const MAX_PIECES: usize = 20_000;
+/// A line that is still too long at this tolerance, as by circling the world, is cut short instead.
+const COARSEST_TOLERANCE: f64 = 100.0;
 const OUTLINE_WIDTH: f32 = 1.5;
 
 /// A line on the ground, of constant width on the screen. Behind a building it is faint.
@@ -68,17 +70,23 @@ impl Route {
             pen: None,
             pieces: 0,
         };
-        loop {
+        let mut finest = None;
+        while tracer.tolerance <= COARSEST_TOLERANCE {
             for shift in copies(view, path.bounds[0].x, path.bounds[1].x) {
                 tracer.shift = shift;
                 tracer.stretch(0, path.points.len() - 1);
+                if tracer.pieces > MAX_PIECES {
+                    break;
+                }
             }
             if tracer.pieces <= MAX_PIECES {
                 return tracer.runs;
             }
+            finest.get_or_insert(tracer.runs);
             let tolerance = tracer.tolerance * 3.0;
             tracer = Tracer { tolerance, runs: Vec::new(), pen: None, pieces: 0, ..tracer };
         }
+        finest.unwrap_or_default()
     }
 
     pub(super) fn stamp(&self, view: &View, stamps: &mut Stamps) {
@@ -157,6 +165,10 @@ impl Tracer<'_> {
         /// How much more the wave's front can stretch the sheet.
         const WAVE_STRETCH: f64 = 4.0;
         let (view, sheet) = (self.view, self.view.sheet());
+        let span = view.sheet_span();
+        if from.x.max(to.x) + stray < *span.start() || from.x.min(to.x) - stray > *span.end() {
+            return None;
+        }
         let stretch = if sheet.morph > 0.0 && !sheet.is_flat() { WAVE_STRETCH } else { 1.0 };
         let radius = (from.distance(to) / 2.0 + stray) * self.scale;
         let middle = view.position(from.midpoint(to));
@@ -197,6 +209,21 @@ mod tests {
                     assert!(passes, "zoom {zoom}: {seen:?}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_path_that_circles_the_world_without_end_is_cut_short_and_still_shows() {
+        let place = |step: u32| LonLat::new(f64::from(step % 3) * 120.0 - 120.0, 10.0);
+        let route = Route::new(Path::new(&(0..63_000).map(place).collect::<Vec<_>>()));
+        for zoom in [1.0, 9.0] {
+            let camera = Camera { center: place(1), zoom, ..Camera::default() };
+            let view = View::new(camera, DVec2::new(1280.0, 720.0), &Unroll::default());
+            let points = route.trace(&view).concat();
+            let is_in_the_middle = |at: &Projected| {
+                at.visibility > 0.0 && at.screen.distance(view.size() / 2.0) < LONGEST_PIECE
+            };
+            assert!(points.len() < 3 * MAX_PIECES && points.iter().any(is_in_the_middle));
         }
     }
 }
