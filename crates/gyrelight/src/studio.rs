@@ -183,6 +183,12 @@ impl Studio {
         self.look.classic
     }
 
+    /// The same options, but for those that [name one song](TitleArgs::name_one_song).
+    pub fn for_another_song(mut self) -> Self {
+        (self.words.title, self.words.lyrics, self.lyrics) = (None, None, None);
+        self
+    }
+
     /// The same options, with their files read again.
     pub fn reloaded(&self) -> Result<Self> {
         Self::load(&self.look, &self.words)

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use anyhow::{Context, Result};
-use gyrelight_media::{Cancel, Sound};
+use gyrelight_media::{Cancel, Sound, same_file};
 use gyrelight_show::Playlist;
 
 use super::draft;
@@ -57,13 +57,15 @@ impl Drop for Job {
 
 pub struct Loader {
     direction: Direction,
+    /// The first song that was asked for. `--playlist`, `--title` and `--lyrics` are its alone.
+    first: Option<PathBuf>,
     cancel: Cancel,
     jobs: HashMap<PathBuf, Job>,
 }
 
 impl Loader {
     pub fn new(direction: Direction, cancel: &Cancel) -> Self {
-        Self { direction, cancel: cancel.clone(), jobs: HashMap::new() }
+        Self { direction, first: None, cancel: cancel.clone(), jobs: HashMap::new() }
     }
 
     /// The song, once it is ready. The first call starts the work.
@@ -72,19 +74,35 @@ impl Loader {
         song: &Path,
         situation: &Situation,
     ) -> Option<Result<Arc<Loaded>, String>> {
-        let job = self.jobs.entry(song.to_owned()).or_insert_with(|| {
+        if !self.jobs.contains_key(song) {
+            self.first.get_or_insert_with(|| song.to_owned());
             let job = Job { outcome: Outcome::default(), cancel: self.cancel.child() };
             let (outcome, cancel) = (job.outcome.clone(), job.cancel.clone());
-            let (song, direction) = (song.to_owned(), self.direction.clone());
-            let mut studio = situation.studio.clone();
+            let (direction, mut studio) =
+                (self.direction(song), self.studio(song, &situation.studio));
             studio.pins = situation.locks.pins();
+            self.jobs.insert(song.to_owned(), job);
+            let song = song.to_owned();
             thread::spawn(move || {
                 let loaded = load(&song, &direction, &studio, &cancel);
                 outcome.set(loaded.map(Arc::new).map_err(|error| format!("{error:#}"))).ok();
             });
-            job
-        });
-        job.outcome.get().cloned()
+        }
+        self.jobs[song].outcome.get().cloned()
+    }
+
+    /// As much of `studio` as applies to a song.
+    pub fn studio(&self, song: &Path, studio: &Studio) -> Studio {
+        if self.is_first(song) { studio.clone() } else { studio.clone().for_another_song() }
+    }
+
+    fn direction(&self, song: &Path) -> Direction {
+        let playlist = self.direction.playlist.clone().filter(|_| self.is_first(song));
+        Direction { playlist, ..self.direction }
+    }
+
+    fn is_first(&self, song: &Path) -> bool {
+        self.first.as_ref().is_some_and(|first| first == song || same_file(first, song))
     }
 
     /// Lets go of every other song, whether it is ready or not.
@@ -121,4 +139,51 @@ fn waveform(sound: &Sound) -> Result<Vec<f32>> {
     }
     let loudest = columns.iter().copied().fold(1e-6, f32::max);
     Ok(columns.iter().map(|column| column / loudest).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::format::Cut;
+    use crate::live::PlayArgs;
+
+    #[derive(Parser)]
+    struct Play {
+        #[command(flatten)]
+        args: PlayArgs,
+    }
+
+    #[test]
+    fn a_later_song_takes_neither_the_playlist_nor_the_words_of_the_first() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let [first, dropped, lyrics] = ["a.mp3", "b.mp3", "a.lrc"].map(|it| folder.path().join(it));
+        std::fs::write(&lyrics, "[00:01.00]La")?;
+        let lyrics = format!("--lyrics={}", lyrics.display());
+        let Play { args } =
+            Play::try_parse_from(["play", "--playlist=a.toml", "--title=A", &lyrics])?;
+        let studio = Studio::load(&args.session.look, &args.titles)?;
+        let loader = Loader {
+            first: Some(first.clone()),
+            ..Loader::new(args.direction, &Cancel::default())
+        };
+        let track = Track {
+            sound: Sound::from_samples(&[[0.0; 2]; 4800])?,
+            analysis: gyrelight_music::Analyzer::new().finish().into(),
+            tags: Default::default(),
+            cover: None,
+            warning: None,
+        };
+        for (song, has_them) in [(first, true), (dropped, false)] {
+            let studio = loader.studio(&song, &studio);
+            let titles = studio.titles(&studio.dress(track.clone()), &Cut::whole(1.0));
+            let has_playlist = loader.direction(&song).playlist.is_some();
+            assert_eq!(
+                [has_playlist, titles.title.is_some(), titles.lyrics.is_some()],
+                [has_them; 3]
+            );
+        }
+        Ok(())
+    }
 }

@@ -139,8 +139,9 @@ impl Source for Player {
                 self.interlude = None;
             }
             if !std::mem::replace(&mut self.has_titles, true) {
+                let studio = self.loader.studio(&self.songs[self.index], &situation.studio);
                 view.set_titles(
-                    situation.studio.titles(&current.loaded.track, &Cut::whole(current.duration())),
+                    studio.titles(&current.loaded.track, &Cut::whole(current.duration())),
                 );
             }
         } else {

@@ -45,7 +45,7 @@ impl Player {
                     song,
                     track,
                     scenes,
-                    situation.studio.clone(),
+                    self.loader.studio(song, &situation.studio),
                     self.export.clone(),
                 )?;
                 situation.notices.tell(format_args!("Exporting {}", exporting.path.display()));
