@@ -32,10 +32,10 @@ use gyrelight_tiles::style::LayerKind;
 use gyrelight_tiles::{Basemap, TileError};
 pub use painter::LabelPainter;
 pub use placement::{Placed, Placement, Room, place};
-use rayon::prelude::*;
 pub use timeline::Timeline;
 
 use crate::memo::Memo;
+use crate::workers;
 use fonts::Fonts;
 use layout::TileLabels;
 
@@ -77,7 +77,7 @@ impl Labels {
         for (key, _) in self.needed(cover).into_keys() {
             if self.0.tiles.reserve(key, frame) {
                 let labels = self.clone();
-                rayon::spawn_fifo(move || drop(labels.tile(key, frame)));
+                workers::spawn(self.0.fonts.basemap(), move || drop(labels.tile(key, frame)));
             }
         }
     }
@@ -89,12 +89,7 @@ impl Labels {
         let missing: Vec<_> =
             keys.filter(|key| self.0.tiles.ready(*key, frame).is_none()).collect();
         self.0.tiles.trim(frame, SPARE_BYTES, TileLabels::bytes);
-        if !missing.is_empty() {
-            missing
-                .par_iter()
-                .with_max_len(1)
-                .try_for_each(|key| self.tile(*key, frame).map(drop))?;
-        }
+        workers::finish(self.0.fonts.basemap(), &missing, |key| self.tile(*key, frame).map(drop))?;
         needed
             .into_iter()
             .map(|((key, wrap), except)| {

@@ -47,6 +47,7 @@ mod tile;
 mod uniforms;
 #[cfg(feature = "egui")]
 mod widget;
+mod workers;
 
 pub use gesture::{Motion, Steering};
 pub use glam::DVec2;

@@ -10,13 +10,12 @@ use gyrelight_gpu::Size;
 use gyrelight_tiles::mesh::TileMesh;
 use gyrelight_tiles::style::LayerKind;
 use gyrelight_tiles::{Basemap, Source, Tile, TileError};
-use rayon::prelude::*;
 
 use crate::label::{LabelTile, Labels};
 use crate::memo::Memo;
 use crate::tile::PreparedTile;
 use crate::uniforms::Sunlight;
-use crate::{MapSettings, Shot};
+use crate::{MapSettings, Shot, workers};
 
 /// The memory for tiles that have left the view and may come back.
 const SPARE_TILE_BYTES: usize = 48 << 20;
@@ -106,7 +105,7 @@ impl Map {
         for tile in cover {
             if self.0.tiles.reserve(tile.id, frame) {
                 let shared = self.0.clone();
-                rayon::spawn_fifo(move || drop(shared.tile(tile.id, frame)));
+                workers::spawn(self.basemap(), move || drop(shared.tile(tile.id, frame)));
             }
         }
     }
@@ -126,17 +125,11 @@ impl Map {
         let shared = &*self.0;
         let frame = shared.frame.fetch_add(1, Ordering::Relaxed);
         let cover = shared.cover(view, shot);
-        // The pool may be busy with later frames, so it is joined only if something is missing.
         let missing: Vec<_> =
             cover.iter().filter(|tile| shared.tiles.ready(tile.id, frame).is_none()).collect();
         // A film seldom comes back to a tile, and has time to make it again.
         shared.tiles.trim(frame, SPARE_TILE_BYTES / 4, PreparedTile::bytes);
-        if !missing.is_empty() {
-            missing
-                .par_iter()
-                .with_max_len(1)
-                .try_for_each(|tile| shared.tile(tile.id, frame).map(drop))?;
-        }
+        workers::finish(self.basemap(), &missing, |tile| shared.tile(tile.id, frame).map(drop))?;
         let labels = if labels { shared.labels.gather(&cover, frame)? } else { Vec::new() };
         shared.warn_if_blank(&cover);
         let tiles = cover.into_iter().map(|tile| Ok((tile, shared.tile(tile.id, frame)?)));

@@ -67,6 +67,16 @@ impl Source {
         self.metadata.is_raster == Some(true)
     }
 
+    /// Whether its tiles are cut from shapes.
+    pub fn is_geojson(&self) -> bool {
+        matches!(*self.contents, Contents::Sliced(..))
+    }
+
+    /// Whether its tiles come from a server.
+    pub fn is_remote(&self) -> bool {
+        self.metadata.is_remote
+    }
+
     pub fn min_zoom(&self) -> u8 {
         self.metadata.min_zoom
     }

@@ -1,10 +1,12 @@
 //! Whatever a tile server, the cache or an archive does, a flight has the right frames or ends with the cause.
 
 use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use crate::desk::{Desk, TINY, unequal};
+use crate::desk::{Desk, TINY, succeeds, unequal};
 use crate::flights::{WORLD, fly};
 use crate::server::{Request, Server, reply, reply_in_range};
 
@@ -126,4 +128,24 @@ fn a_damaged_archive_ends_the_flight_with_its_name_and_no_video() {
         let line = format!("map fly tour.toml --fps 5 {TINY} --tiles {name} -o out.mp4");
         desk.refuses(&mut desk.command(&line), cause);
     }
+}
+
+#[test]
+fn a_slow_server_is_asked_for_several_tiles_at_once_even_from_one_core() {
+    let (desk, most) = (Desk::new(), Arc::new(AtomicUsize::new(0)));
+    let (open, noted) = (Arc::new(AtomicUsize::new(0)), most.clone());
+    let server = Server::streaming(move |_, mut stream| {
+        noted.fetch_max(open.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
+        let open = open.clone();
+        thread::spawn(move || {
+            thread::sleep(Duration::from_millis(500));
+            open.fetch_sub(1, Ordering::SeqCst);
+            stream.write_all(&reply(204, "", b"").unwrap_or_default())
+        });
+    });
+    let tiles = format!("--tiles {}/{{z}}/{{x}}/{{y}}.pbf", server.url);
+    let mut still =
+        desk.command(&format!("map still --size 1100x600 --zoom 10 {tiles} -o out.png"));
+    succeeds(still.env("RAYON_NUM_THREADS", "1"));
+    assert!((4..=8).contains(&most.load(Ordering::SeqCst)), "{most:?}");
 }

@@ -4,6 +4,7 @@ use gyrelight_geo::CoverTile;
 
 use super::layout::TileLabels;
 use super::{LabelTile, Labels, SPARE_BYTES};
+use crate::workers;
 
 impl Labels {
     /// Never waits, and says how many layouts are still to come. Until they have, the labels of
@@ -18,7 +19,7 @@ impl Labels {
         for ((key, wrap), except) in self.needed(cover) {
             if self.0.tiles.reserve(key, frame) {
                 let labels = self.clone();
-                rayon::spawn_fifo(move || {
+                workers::spawn(self.0.fonts.basemap(), move || {
                     if labels.0.tiles.holds(key) {
                         drop(labels.tile(key, frame));
                     }

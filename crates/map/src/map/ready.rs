@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering;
 use gyrelight_geo::{CoverTile, TileId, View};
 
 use super::{Gathered, Map, SPARE_TILE_BYTES, Shared};
-use crate::Shot;
 use crate::tile::PreparedTile;
+use crate::{Shot, workers};
 
 /// With each tile, the one this many levels up is loaded, to stand in when the view moves on.
 const STAND_IN_LEVELS: u8 = 4;
@@ -29,7 +29,7 @@ impl Map {
         for &id in &wanted {
             if shared.tiles.reserve(id, frame) {
                 let shared = shared.clone();
-                rayon::spawn_fifo(move || {
+                workers::spawn(self.basemap(), move || {
                     // The view may have moved on while this waited for its turn.
                     if shared.tiles.holds(id) {
                         drop(shared.tile(id, frame));

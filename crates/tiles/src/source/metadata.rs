@@ -16,6 +16,7 @@ const MAX_ZOOM: f64 = 30.0;
 pub(super) struct Metadata {
     /// `None` until the source or its style says.
     pub is_raster: Option<bool>,
+    pub is_remote: bool,
     pub min_zoom: u8,
     pub max_zoom: u8,
     /// The north-west and south-east corners, in world units.
@@ -29,6 +30,7 @@ impl Default for Metadata {
     fn default() -> Self {
         Self {
             is_raster: None,
+            is_remote: false,
             min_zoom: 0,
             max_zoom: 22,
             bounds: [DVec2::ZERO, DVec2::ONE],

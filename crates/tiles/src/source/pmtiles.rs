@@ -54,6 +54,7 @@ pub(super) fn open_embedded(bytes: &'static [u8]) -> Result<Opened, TileError> {
 }
 
 fn open_backend(backend: Backend) -> Result<Opened, TileError> {
+    let is_remote = matches!(backend, Backend::Fetched { location: Location::Url(_), .. });
     let reader = AsyncPmTilesReader::try_from_cached_source(backend, HashMapCache::default());
     let reader = pollster::block_on(reader).map_err(explain)?;
     let header = reader.get_header();
@@ -66,7 +67,7 @@ fn open_backend(backend: Backend) -> Result<Opened, TileError> {
     if let other @ (Compression::Brotli | Compression::Zstd) = header.tile_compression {
         return Err(explain(PmtError::UnsupportedCompression(other)));
     }
-    let mut metadata = Metadata { is_raster, ..Metadata::default() };
+    let mut metadata = Metadata { is_raster, is_remote, ..Metadata::default() };
     let bounds =
         [header.min_longitude, header.min_latitude, header.max_longitude, header.max_latitude];
     metadata.read(

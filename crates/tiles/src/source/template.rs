@@ -85,6 +85,7 @@ fn open(
     }
     let metadata = Metadata {
         is_raster: path.rsplit('.').next().and_then(is_raster_format),
+        is_remote: matches!(first, Location::Url(_)),
         ..Metadata::default()
     };
     Ok((Box::new(Templates { mirrors, rows_count_from_south, fetcher: fetcher.clone() }), metadata))
