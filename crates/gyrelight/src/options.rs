@@ -1,15 +1,22 @@
 //! Options that mean the same to every command.
 
 use std::num::NonZero;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use gyrelight_gpu::Size;
-use gyrelight_media::{Encoding, Part};
+use gyrelight_media::{Encoding, MediaError, Part, same_file};
 
 use crate::export::Sharing;
 
 /// No current adapter has larger textures.
 const MAX_SIDE: u32 = 16_384;
+
+/// Keeps `--force` off the inputs that other files name, which are not known when `output` is claimed.
+pub fn spare(inputs: impl IntoIterator<Item = PathBuf>, output: &Path) -> Result<(), MediaError> {
+    let is_input = inputs.into_iter().any(|input| same_file(&input, output));
+    if is_input { Err(MediaError::IsInput { path: output.into() }) } else { Ok(()) }
+}
 
 pub fn parse_size(text: &str) -> Result<Size, String> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));

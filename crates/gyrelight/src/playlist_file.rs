@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use gyrelight_media::{OutputFile, Overwrite, check_rewritable, read_text};
+use gyrelight_media::{OutputFile, Overwrite, read_text, same_file};
 use gyrelight_show::Playlist;
 
 /// A place for a playlist, and what it held when we looked.
@@ -34,9 +34,11 @@ impl PlaylistFile {
         &self.path
     }
 
-    /// Prepares to put a new playlist here, which may replace only a generated one.
-    pub fn replace(self, text: String, overwrite: &Overwrite) -> Result<Option<PendingSave>> {
-        if self.found.as_ref() == Some(&text) {
+    /// Prepares to put `playlist` here, unless it is here already. It may replace only a generated one.
+    pub fn keep(self, playlist: &Playlist, overwrite: &Overwrite) -> Result<Option<PendingSave>> {
+        let text = playlist.to_sealed_toml();
+        let found = self.found.as_deref().and_then(|found| Playlist::parse(found).ok());
+        if found.is_some_and(|found| found.to_sealed_toml() == text) {
             return Ok(None);
         }
         ensure!(
@@ -52,21 +54,9 @@ impl PlaylistFile {
         }))
     }
 
-    /// Prepares to put `playlist` here, unless this is where it was read from.
-    pub fn keep(self, playlist: &Playlist, overwrite: &Overwrite) -> Result<Option<PendingSave>> {
-        let text = playlist.to_sealed_toml();
-        let found = self.found.as_deref().and_then(|found| Playlist::parse(found).ok());
-        let is_here = found.is_some_and(|found| found.to_sealed_toml() == text);
-        if is_here { Ok(None) } else { self.replace(text, overwrite) }
-    }
-
     /// Prepares to save a changed version of the playlist that was read from here.
     pub fn edit(self, text: String) -> Result<PendingSave> {
-        check_rewritable(&self.path)?;
-        // If the name is a link, the edit belongs in the file that it leads to.
-        let target = self.path.canonicalize().with_context(|| self.path.display().to_string())?;
-        let output = OutputFile::claim(&target, &Overwrite { force: true, inputs: Vec::new() })?;
-        Ok(PendingSave { output, before: self, text })
+        Ok(PendingSave { output: OutputFile::claim_to_edit(&self.path)?, before: self, text })
     }
 }
 
@@ -78,6 +68,10 @@ pub struct PendingSave {
 }
 
 impl PendingSave {
+    pub fn goes_to(&self, path: &Path) -> bool {
+        same_file(&self.before.path, path)
+    }
+
     pub fn save(self) -> Result<()> {
         let path = self.before.path;
         // A render takes long enough for someone to open the file and change it.

@@ -8,11 +8,12 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use gyrelight_gpu::Gpu;
-use gyrelight_media::{Cancel, Overwrite, same_file};
+use gyrelight_media::{Cancel, Overwrite};
 use gyrelight_show::{Playlist, Scene, parse_time};
 
 use crate::console;
 use crate::format::FrameArgs;
+use crate::options::spare;
 use crate::playlist_file::{PendingSave, PlaylistFile};
 use crate::startup;
 use crate::studio::{LookArgs, Studio, TitleArgs};
@@ -85,8 +86,6 @@ pub struct Production {
     pub track: Track,
     pub playlist: Playlist,
     pub scenes: Vec<Scene>,
-    /// The file that the playlist was read from.
-    followed: Option<PathBuf>,
     saves: Vec<PendingSave>,
 }
 
@@ -111,7 +110,7 @@ impl ShowArgs {
     }
 
     /// Opens the song and the GPU side by side, and directs the song or reads its playlist. A saved
-    /// playlist is looked for beside each of `outputs` in turn.
+    /// playlist is looked for beside each of `outputs` in turn, of which the first is to be written.
     pub fn produce(
         &self,
         studio: &Studio,
@@ -120,6 +119,9 @@ impl ShowArgs {
         cancel: &Cancel,
     ) -> Result<Production> {
         let saved = self.playlist.path(outputs)?.as_deref().map(PlaylistFile::read).transpose()?;
+        if let (Some((_, playlist)), Some(output)) = (&saved, outputs.first()) {
+            spare(playlist.cover_file(), output)?;
+        }
         let (track, gpu) = startup::with_gpu(|| source.open(cancel));
         let (track, gpu) = (studio.dress(track?), gpu?);
         track.warning.iter().for_each(console::warn);
@@ -127,14 +129,7 @@ impl ShowArgs {
         let Some((file, mut playlist)) = saved else {
             let playlist = studio.direct(&track, self.playlist.seed)?;
             let scenes = studio.scenes(&track, &playlist)?;
-            return Ok(Production {
-                gpu,
-                track,
-                playlist,
-                scenes,
-                followed: None,
-                saves: Vec::new(),
-            });
+            return Ok(Production { gpu, track, playlist, scenes, saves: Vec::new() });
         };
         let path = file.path().to_owned();
         let scenes = (self.playlist.reroll.iter())
@@ -146,7 +141,7 @@ impl ShowArgs {
         } else {
             vec![file.edit(playlist.to_toml())?]
         };
-        Ok(Production { gpu, track, playlist, scenes, followed: Some(path), saves })
+        Ok(Production { gpu, track, playlist, scenes, saves })
     }
 }
 
@@ -199,10 +194,9 @@ impl Production {
     /// Arranges for the playlist to be saved beside `video`, or fails now if it could not be.
     pub fn keep_playlist_beside(&mut self, video: &Path, overwrite: &Overwrite) -> Result<()> {
         let path = PlaylistFile::path_beside(video);
-        if !self.followed.as_ref().is_some_and(|followed| same_file(followed, &path)) {
-            self.saves.extend(
-                PlaylistFile::look_at(&path)?.replace(self.playlist.to_sealed_toml(), overwrite)?,
-            );
+        // A re-rolled playlist is on its way back to its own file already.
+        if !self.saves.iter().any(|save| save.goes_to(&path)) {
+            self.saves.extend(PlaylistFile::look_at(&path)?.keep(&self.playlist, overwrite)?);
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
-use crate::{Cache, MediaError, Result};
+use crate::{Cache, MediaError, Result, check_rewritable};
 
 pub(crate) const SEGMENT_EXTENSION: &str = "segment";
 
@@ -118,6 +118,18 @@ impl OutputFile {
         claimed().push(workplace.clone());
         let (force, is_finished) = (overwrite.force, AtomicBool::new(false));
         Ok(Self { path: path.into(), force, workplace, is_finished, _lock: lock })
+    }
+
+    /// Claims a text file, which need not exist yet, to save a changed version of it. If the name
+    /// is a link, the change goes to the file that it leads to.
+    pub fn claim_to_edit(path: &Path) -> Result<Self> {
+        const MOST_LINKS: usize = 40;
+        let follow = |link: &PathBuf| Some(link.with_file_name(link.read_link().ok()?));
+        let target = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last();
+        let overwrite = Overwrite { force: true, inputs: Vec::new() };
+        let file = Self::claim(target.as_deref().unwrap_or(path), &overwrite)?;
+        path.exists().then(|| check_rewritable(path)).transpose()?;
+        Ok(file)
     }
 
     /// Clears up for a process that is about to end without dropping its claims.

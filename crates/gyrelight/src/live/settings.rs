@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use gyrelight_media::{OutputFile, Overwrite, check_rewritable, read_text};
+use gyrelight_media::{OutputFile, read_text};
 use gyrelight_show::{Library, Taste};
 use toml_edit::{DocumentMut, Value};
 
@@ -49,7 +49,6 @@ impl Settings {
     /// Makes one change to the file as it is now, so that comments and another window's changes stay.
     pub fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<()> {
         let (mut settings, mut document) = read(path)?;
-        path.exists().then(|| check_rewritable(path)).transpose()?;
         let before = settings.values();
         change(&mut settings);
         for ((key, old), (_, new)) in before.into_iter().zip(settings.values()) {
@@ -68,9 +67,7 @@ impl Settings {
         let folder = path.parent().unwrap_or(path);
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let output = OutputFile::claim(&target, &Overwrite { force: true, inputs: Vec::new() })?;
-        Ok(output.write(document.to_string())?)
+        Ok(OutputFile::claim_to_edit(path)?.write(document.to_string())?)
     }
 
     fn values(&self) -> [(&'static str, Option<Value>); 4] {

@@ -54,3 +54,12 @@ fn a_reroll_changes_one_scene_in_place_and_only_if_the_render_succeeds() {
         before.split("[[scene]]").zip(after.split("[[scene]]")).map(|(a, b)| a == b).collect();
     assert_eq!(same, [true, true, true, false, true], "{after}");
 }
+
+#[test]
+fn force_spares_the_cover_that_a_playlist_remembers() {
+    let desk = Desk::new();
+    image::RgbaImage::new(8, 8).save(desk.path("cover.png")).unwrap();
+    desk.run(&render("--cover cover.png"));
+    let still = format!("still song.wav {TINY} --reuse-playlist --at 1 -o cover.png --force");
+    desk.refuses(&mut desk.command(&still), "one of the inputs");
+}

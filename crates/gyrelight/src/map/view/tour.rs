@@ -4,17 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use gyrelight_geo::{Camera, LonLat};
-use gyrelight_media::{OutputFile, Overwrite, check_rewritable, read_text};
+use gyrelight_media::{OutputFile, read_text};
 use toml_edit::DocumentMut;
 
 /// Appends a stop, keeping what the file already says, and returns how many it now has.
 pub fn add_stop(path: &Path, camera: Camera) -> Result<usize> {
     let Camera { center: LonLat { lon, lat }, zoom, pitch, bearing } = camera;
-    let file = OutputFile::claim(path, &Overwrite { force: true, inputs: Vec::new() })?;
-    let before = match path.exists() {
-        true => check_rewritable(path).and_then(|()| read_text(path))?,
-        false => "version = 1\n".to_owned(),
-    };
+    let bearing = bearing % 360.0;
+    let file = OutputFile::claim_to_edit(path)?;
+    let before = if path.exists() { read_text(path)? } else { "version = 1\n".to_owned() };
     let text = format!(
         "{}\n\n[[stop]]\ncenter = [{lon:.6}, {lat:.6}]\nzoom = {zoom:.2}\npitch = {pitch:.1}\nbearing = {bearing:.1}\n",
         before.trim_end()
@@ -51,6 +49,30 @@ mod tests {
             std::fs::write(&path, other)?;
             assert!(add_stop(&path, Camera::default()).is_err());
             assert_eq!(read_text(&path)?, other);
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn a_view_that_has_turned_full_circle_can_be_flown_to() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join("tour.toml");
+        add_stop(&path, Camera { bearing: 400.0, ..Camera::default() })?;
+        let nowhere = |_: &str| Ok(Camera::default());
+        let tour = gyrelight_tiles::Tour::parse(&read_text(&path)?, Camera::default(), &nowhere)?;
+        assert_eq!(tour.stops[0].camera.bearing, 40.0);
+        Ok(())
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn stops_go_to_the_file_that_a_link_leads_to_even_before_it_exists() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let link = folder.path().join("tour.toml");
+        std::os::unix::fs::symlink("real.toml", &link)?;
+        for count in 1..=2 {
+            assert_eq!(add_stop(&link, Camera::default())?, count);
+            assert!(link.is_symlink() && folder.path().join("real.toml").is_file());
         }
         Ok(())
     }
