@@ -2,6 +2,7 @@
 
 mod fly;
 mod options;
+mod scout;
 mod shown;
 mod still;
 #[cfg(feature = "window")]

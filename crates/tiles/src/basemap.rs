@@ -3,6 +3,7 @@
 mod overlay;
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
@@ -34,6 +35,7 @@ pub struct Basemap {
     sources: Vec<Source>,
     sprites: Arc<Sprites>,
     glyphs: Arc<Glyphs>,
+    fetcher: Arc<Fetcher>,
     warnings: Warnings,
 }
 
@@ -107,6 +109,11 @@ impl Basemap {
         &self.glyphs
     }
 
+    /// The files that have been read so far, such as sprite sheets and single tiles. Archives are left out.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.fetcher.files_read().iter().cloned().collect()
+    }
+
     /// The credits that the sources declare, as one line of plain text. It may be empty.
     pub fn attribution(&self) -> String {
         let mut credits: Vec<&str> = Vec::new();
@@ -176,7 +183,8 @@ impl Basemap {
             style,
             sources,
             sprites: sprites.into(),
-            glyphs: Glyphs::new(glyphs, fetcher, warnings.clone()).into(),
+            glyphs: Glyphs::new(glyphs, fetcher.clone(), warnings.clone()).into(),
+            fetcher,
             warnings,
         })
     }

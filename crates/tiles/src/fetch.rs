@@ -3,10 +3,11 @@
 mod disk_cache;
 mod http;
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use flate2::bufread::{GzDecoder, ZlibDecoder};
@@ -94,11 +95,17 @@ impl From<Vec<u8>> for Reply {
 /// Errors from here give only their cause; the caller names the place.
 pub(crate) struct Fetcher {
     client: http::Client,
+    files_read: Mutex<HashSet<PathBuf>>,
 }
 
 impl Fetcher {
     pub fn new(network: &Network) -> Self {
-        Self { client: http::Client::new(network) }
+        Self { client: http::Client::new(network), files_read: Mutex::default() }
+    }
+
+    /// Those that have been read whole.
+    pub fn files_read(&self) -> MutexGuard<'_, HashSet<PathBuf>> {
+        self.files_read.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The decompressed contents, or `None` where there is no such file or address.
@@ -156,6 +163,7 @@ impl Fetcher {
                 self.client.get(&Request { url, range: None, limit_bytes, lifetime })?
             }
             Location::File(path) => read_file(path, |file| {
+                self.files_read().insert(path.clone());
                 read_bounded(&file, Some(file.metadata()?.len()), limit_bytes)
             })?,
         };

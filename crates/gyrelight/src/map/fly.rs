@@ -4,11 +4,10 @@ mod cards;
 mod film;
 mod preview;
 mod ride;
-mod scout;
 mod script;
 mod shoot;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -22,14 +21,14 @@ use gyrelight_tiles::parse_moment;
 use image::ImageFormat;
 
 use super::options::{MapArgs, report_warnings};
+use super::scout::Scout;
 use super::shown::ShownArgs;
 use crate::console;
 use crate::export::{self, Export};
-use crate::options::{EncodingArgs, SharingArgs, parse_size};
+use crate::options::{EncodingArgs, SharingArgs, parse_size, spare};
 use crate::pictures::PictureFile;
 use crate::track::Track;
 use film::Treatment;
-use scout::Scout;
 use script::Script;
 use shoot::Shoot;
 
@@ -102,15 +101,18 @@ pub fn run(args: &FlyArgs, cancel: &Cancel) -> Result<()> {
     if ImageFormat::from_path(&output).is_ok() {
         ensure!(args.sharing.part.is_none(), "--part shares out a video, and this is a picture");
         let file = PictureFile::claim(&output, &overwrite)?;
-        let draw = |gpu: &_, shoot: &_, _| preview::draw(gpu, shoot, args.size, args.at, cancel);
-        let picture = args.shoot(cancel, draw)?;
+        let picture = args.shoot(&output, cancel, |gpu, shoot, _| {
+            let picture = preview::draw(gpu, shoot, args.size, args.at, cancel)?;
+            spare(shoot.map.basemap().files_read(), &output)?;
+            Ok(picture)
+        })?;
         cancel.check()?;
         return file.save(&picture);
     }
     ensure!(args.at.is_none(), "--at saves one frame; end the output's name in .png or .jpg");
     let format = VideoFormat::new(args.size.width, args.size.height, args.fps)?;
     let destination = export::claim(&output, &overwrite)?;
-    let written = args.shoot(cancel, |gpu, shoot, song| {
+    let written = args.shoot(&output, cancel, |gpu, shoot, song| {
         let (export, started) = (args.export(format, shoot.seconds, song), Instant::now());
         let (length, count) = (format_time(shoot.seconds), export.own_frames()?.count());
         console::note(format_args!("flying for {length} in {count} frames of {}", args.size));
@@ -145,18 +147,19 @@ impl FlyArgs {
     /// left out of the map.
     fn shoot<T>(
         &self,
+        output: &Path,
         cancel: &Cancel,
         draw: impl FnOnce(&Gpu, &Shoot, Option<Track>) -> Result<T>,
     ) -> Result<T> {
-        let (planned, gpu) = crate::startup::with_gpu(|| self.plan(cancel));
+        let (planned, gpu) = crate::startup::with_gpu(|| self.plan(output, cancel));
         let (shoot, song) = planned?;
         let drawn = draw(&gpu?, &shoot, song);
         report_warnings(shoot.map.basemap());
         drawn
     }
 
-    fn plan(&self, cancel: &Cancel) -> Result<(Shoot, Option<Track>)> {
-        let (map, things) = self.shown.load(self.map.open(cancel)?)?;
+    fn plan(&self, output: &Path, cancel: &Cancel) -> Result<(Shoot, Option<Track>)> {
+        let (map, things) = self.shown.load(self.map.open(cancel)?, output)?;
         let scout = Scout::new(&map, self.size);
         let mut script = match (&self.file, self.place.as_deref()) {
             (Some(file), _) => Script::open(file, self.seconds, &scout)?,

@@ -9,6 +9,8 @@ use gyrelight_map::things::{GeoJson, Things};
 use gyrelight_media::read_bounded;
 use gyrelight_tiles::{Way, parse_json};
 
+use crate::options::spare;
+
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Map")]
 pub struct ShownArgs {
@@ -18,11 +20,13 @@ pub struct ShownArgs {
 }
 
 impl ShownArgs {
-    /// The map with the files' polygons in it, and everything else that they hold.
-    pub fn load(&self, mut map: Map) -> Result<(Map, Things)> {
+    /// The map with the files' polygons in it, and everything else that they hold. It fails if
+    /// one of them names `output`.
+    pub fn load(&self, mut map: Map, output: &Path) -> Result<(Map, Things)> {
         let mut things = Things::default();
         for path in &self.files {
             let layer = read(path)?;
+            spare(layer.files, output)?;
             map = layer.areas.map(|areas| map.overlaid(&areas)).unwrap_or(map);
             things.append(layer.things);
         }

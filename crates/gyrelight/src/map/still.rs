@@ -10,7 +10,7 @@ use gyrelight_media::{Cancel, Overwrite};
 
 use super::options::{MapArgs, ShotArgs, report_warnings};
 use super::shown::ShownArgs;
-use crate::options::parse_size;
+use crate::options::{parse_size, spare};
 use crate::pictures::PictureFile;
 use crate::startup::with_gpu;
 
@@ -42,7 +42,7 @@ pub fn run(args: &StillArgs, cancel: &Cancel) -> Result<()> {
         },
     )?;
     let (opened, gpu) = with_gpu(|| -> Result<_> {
-        let (map, things) = args.shown.load(args.map.open(cancel)?)?;
+        let (map, things) = args.shown.load(args.map.open(cancel)?, &args.output)?;
         let shot = args.shot.shot(&map, args.size)?;
         map.prefetch(&shot, args.size, 0);
         Ok((map, things, shot))
@@ -56,6 +56,7 @@ pub fn run(args: &StillArgs, cancel: &Cancel) -> Result<()> {
     report_warnings(&basemap);
     let frame = frame.map_err(|error| anyhow!(error))?;
     cancel.check()?;
+    spare(basemap.files_read(), &args.output)?;
     // Closing the device takes as long as encoding the picture.
     std::thread::scope(|scope| {
         let saving = scope.spawn(|| file.save(&frame));

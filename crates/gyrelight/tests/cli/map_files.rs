@@ -1,5 +1,7 @@
 //! The map's files as people save and name them.
 
+use serde_json::json;
+
 use crate::desk::{Desk, TINY, frames_of, succeeds, unequal};
 use crate::flights::{RIDE, RIDE_AS_GEOJSON, WORLD, fly};
 
@@ -57,4 +59,48 @@ fn a_places_name_stays_text_in_a_files_name_and_in_the_terminal() {
     assert_eq!(desk.names(), ["São-Paulo.mp4", "song.wav"]);
     let said = String::from_utf8(dive("No\u{1b}[2Jwhere").stderr).unwrap();
     assert!(said.contains("no place is named") && !said.contains('\u{1b}'), "{said}");
+}
+
+#[test]
+fn force_spares_the_pictures_that_other_files_name() {
+    let desk = Desk::new();
+    let pictures = ["pin.png", "face.png", "bumps.png", "sprite.png", "0-0-0.png"];
+    for name in pictures {
+        image::RgbaImage::new(512, 512).save(desk.path(name)).unwrap();
+    }
+    let corners = [0.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+    desk.write("model.bin", corners.map(f32::to_le_bytes).concat());
+    let model = json!({
+        "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0] }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "uri": "model.bin", "byteLength": 36 }], "images": [{ "uri": "bumps.png" }],
+    });
+    desk.write("model.gltf", model.to_string());
+    let named =
+        [("marker-image", "pin.png"), ("avatar-image", "face.png"), ("marker-model", "model.gltf")];
+    let point = json!({ "type": "Point", "coordinates": [0, 0] });
+    let features = named.map(
+        |(key, name)| json!({ "type": "Feature", "geometry": point, "properties": { key: name } }),
+    );
+    desk.write(
+        "things.json",
+        json!({ "type": "FeatureCollection", "features": features }).to_string(),
+    );
+    let style = json!({
+        "version": 8, "sprite": "sprite", "layers": [{ "id": "it", "type": "raster", "source": "it" }],
+        "sources": { "it": { "type": "raster", "tiles": ["{z}-{x}-{y}.png"], "maxzoom": 0 } },
+    });
+    desk.write("style.json", style.to_string());
+    desk.write("sprite.json", "{}");
+    for command in ["still --zoom 1", "fly --place 1,2 --zoom 1 --at 0"] {
+        for name in pictures {
+            let options = format!("{TINY} --style style.json --show things.json -o {name} --force");
+            desk.refuses(
+                &mut desk.command(&format!("map {command} {options}")),
+                "one of the inputs",
+            );
+        }
+    }
 }

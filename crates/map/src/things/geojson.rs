@@ -3,7 +3,7 @@
 mod properties;
 
 use std::collections::HashMap;
-use std::path::Path as FilePath;
+use std::path::{Path as FilePath, PathBuf};
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -35,6 +35,8 @@ pub struct GeoJson {
     pub areas: Option<Basemap>,
     /// The north-west and south-east corners of it all, in world coordinates.
     pub bounds: [DVec2; 2],
+    /// The pictures and models that it names, and the models' own pictures.
+    pub files: Vec<PathBuf>,
 }
 
 impl GeoJson {
@@ -68,7 +70,15 @@ impl GeoJson {
         let areas =
             (!reader.areas.is_empty()).then(|| Basemap::from_json(&area_style(&reader.areas)));
         let areas = areas.transpose().map_err(|cause| GeoJsonError(cause.to_string()))?;
-        Ok(Self { things: reader.things, areas, bounds: bounds_of(reader.corners) })
+        let named =
+            reader.pictures.keys().chain(reader.meshes.keys()).map(|name| folder.join(name));
+        let files = named.chain(reader.meshes.values().flat_map(|mesh| mesh.image_files.clone()));
+        Ok(Self {
+            files: files.collect(),
+            things: reader.things,
+            areas,
+            bounds: bounds_of(reader.corners),
+        })
     }
 
     /// A GPX file's segments as routes, and its waypoints as markers.
@@ -86,7 +96,7 @@ impl GeoJson {
         if things.is_empty() {
             return Err(GeoJsonError("it has no track, route or waypoint to show".into()));
         }
-        Ok(Self { things, areas: None, bounds: bounds_of(corners) })
+        Ok(Self { things, areas: None, bounds: bounds_of(corners), files: Vec::new() })
     }
 }
 

@@ -49,6 +49,8 @@ pub struct Mesh {
     pub(super) textures: Vec<RgbaImage>,
     /// From the origin to the farthest vertex.
     pub(super) radius: f32,
+    /// Every picture that it names, drawn or not.
+    pub(super) image_files: Vec<PathBuf>,
 }
 
 impl Mesh {
@@ -70,7 +72,7 @@ impl Mesh {
         }
         let document = gltf::Document::from_json(document.into_json())?;
         let buffers = files.buffers(&document, blob)?;
-        let mut mesh = Self::default();
+        let mut mesh = Self { image_files: files.image_files(&document), ..Self::default() };
         let nodes = pose::nodes(&document)?;
         let skins = pose::skins(&document, &nodes, &buffers);
         for (node, model_from_node) in &nodes {

@@ -22,6 +22,7 @@ impl Basemap {
             sources: [&self.sources[..], &other.sources[..]].concat(),
             sprites: self.sprites.clone(),
             glyphs: self.glyphs.clone(),
+            fetcher: self.fetcher.clone(),
             warnings: self.warnings.clone(),
         }
     }

@@ -8,7 +8,7 @@ use gyrelight_geo::{Camera, LonLat, smoothstep};
 use gyrelight_media::{read_bounded, read_text};
 use gyrelight_tiles::{Notes, Tour, Way, parse_json};
 
-use super::scout::{DETAIL_ZOOM, Scout};
+use crate::map::scout::{DETAIL_ZOOM, Scout};
 
 const DIVE_PITCH: f64 = 58.0;
 

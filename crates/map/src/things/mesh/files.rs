@@ -66,24 +66,30 @@ impl Files {
         }
     }
 
+    pub fn image_files(&self, document: &gltf::Document) -> Vec<PathBuf> {
+        let file = |image: gltf::Image<'_>| match image.source() {
+            image::Source::Uri { uri, .. } => self.locate(&name_in(uri)).ok(),
+            image::Source::View { .. } => None,
+        };
+        document.images().filter_map(file).collect()
+    }
+
     fn named(&mut self, uri: &str) -> Result<Vec<u8>, BoxError> {
         if uri.starts_with("data:") {
             return Ok(buffer::Data::from_source(buffer::Source::Uri(uri), None)?.0);
         }
-        // Exporters on Windows write backslashes.
-        let name =
-            percent_encoding::percent_decode_str(uri.trim()).decode_utf8_lossy().replace('\\', "/");
-        let mut read = || {
-            // Even resolving a path that starts at a root or a drive may reach another machine.
-            let is_relative = !name.starts_with('/') && !name.contains(':');
-            match is_relative.then(|| self.folder.join(&name).canonicalize()).transpose()? {
-                Some(path) if path.starts_with(&self.folder) => self.read(&path),
-                _ => {
-                    Err("it is outside the model's folder; move it there, or export a .glb".into())
-                }
-            }
-        };
-        read().map_err(|cause: BoxError| format!("{name:.80}: {cause}").into())
+        let name = name_in(uri);
+        let read = self.locate(&name).and_then(|path| self.read(&path));
+        read.map_err(|cause| format!("{name:.80}: {cause}").into())
+    }
+
+    fn locate(&self, name: &str) -> Result<PathBuf, BoxError> {
+        // Even resolving a path that starts at a root or a drive may reach another machine.
+        let is_relative = !name.starts_with('/') && !name.contains(':');
+        match is_relative.then(|| self.folder.join(name).canonicalize()).transpose()? {
+            Some(path) if path.starts_with(&self.folder) => Ok(path),
+            _ => Err("it is outside the model's folder; move it there, or export a .glb".into()),
+        }
     }
 
     fn read(&mut self, path: &Path) -> Result<Vec<u8>, BoxError> {
@@ -99,4 +105,9 @@ impl Files {
         File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
+}
+
+/// Exporters on Windows write backslashes.
+fn name_in(uri: &str) -> String {
+    percent_encoding::percent_decode_str(uri.trim()).decode_utf8_lossy().replace('\\', "/")
 }

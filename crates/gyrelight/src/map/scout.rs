@@ -1,13 +1,14 @@
 //! Looks at the ground before a flight: where places are, and whether the tiles have them.
 
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 use anyhow::Result;
 use gyrelight_geo::flight::Stage;
 use gyrelight_geo::{Camera, LonLat, TileId, View};
 use gyrelight_gpu::Size;
 use gyrelight_map::{Map, Shot};
-use gyrelight_tiles::{Gazetteer, Source, Tile, TileError, parse_place};
+use gyrelight_tiles::{Basemap, Gazetteer, Place, Source, Tile, TileError, parse_place};
 
 /// Tiles that reach this zoom have more than coasts and borders.
 pub const DETAIL_ZOOM: u8 = 10;
@@ -15,19 +16,24 @@ const STREET_ZOOM: f64 = 16.0;
 /// Where the tiles have no streets, a dive ends this far past the unroll.
 const PAST_THE_UNROLL: f64 = 0.5;
 
-pub struct Scout<'a> {
+pub struct Scout {
     pub stage: Stage,
-    map: &'a Map,
+    basemap: Arc<Basemap>,
     /// Of the whole planet.
     view: View,
     gazetteer: LazyCell<Result<Gazetteer, TileError>>,
 }
 
-impl<'a> Scout<'a> {
-    pub fn new(map: &'a Map, size: Size) -> Self {
+impl Scout {
+    pub fn new(map: &Map, size: Size) -> Self {
         let view = map.settings().view(&Shot::new(Camera::default()), size);
         let stage = Stage::new(map.settings().unroll.clone(), view.size());
-        Self { stage, map, view, gazetteer: LazyCell::new(Gazetteer::built_in) }
+        Self {
+            stage,
+            basemap: map.basemap().clone(),
+            view,
+            gazetteer: LazyCell::new(Gazetteer::built_in),
+        }
     }
 
     pub fn whole_planet_zoom(&self) -> f64 {
@@ -36,20 +42,37 @@ impl<'a> Scout<'a> {
 
     /// The full name of a place, which is empty for `LON,LAT`, and the closest view in which the tiles show it.
     pub fn find(&self, text: &str) -> Result<(String, Camera), TileError> {
-        let is_numeric =
-            text.trim_start().starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
-        let (name, center, mut zoom) = if is_numeric {
-            (String::new(), parse_place(text)?, STREET_ZOOM)
-        } else {
-            let place = self.gazetteer.as_ref().map_err(Clone::clone)?.find(text)?;
-            let sources = self.map.basemap().sources().iter().filter(|source| !source.is_raster());
-            let exact = sources.map(|source| place.center_in(source)).find_map(Result::transpose);
-            (place.to_string(), exact.transpose()?.unwrap_or(place.center), place.zoom)
-        };
-        if zoom >= DETAIL_ZOOM.into() && !self.has_detail(center)? {
-            zoom = zoom.min(self.stage.unroll.window(center.lat).end() + PAST_THE_UNROLL);
+        // A name may start with a digit, and a number may have an exponent.
+        let spot = parse_place(text);
+        if spot.is_ok() || !text.contains(char::is_alphabetic) {
+            let camera = Camera { center: spot?, zoom: STREET_ZOOM, ..Camera::default() };
+            return Ok((String::new(), self.within_detail(camera)?));
         }
-        Ok((name, Camera { center, zoom, ..Camera::default() }))
+        let place = self.gazetteer.as_ref().map_err(Clone::clone)?.find(text)?;
+        Ok((place.to_string(), self.closest_view(place)?))
+    }
+
+    /// This reads tiles, and so may wait for a server.
+    pub fn closest_view(&self, place: &Place) -> Result<Camera, TileError> {
+        let sources = self.tile_sets().filter(|source| !source.is_raster());
+        let exact = sources.map(|source| place.center_in(source)).find_map(Result::transpose);
+        let center = exact.transpose()?.unwrap_or(place.center);
+        self.within_detail(Camera { center, ..place.camera() })
+    }
+
+    /// The view, from no closer than a map without streets can show.
+    pub fn without_streets(&self, camera: Camera) -> Camera {
+        let closest = self.stage.unroll.window(camera.center.lat).end() + PAST_THE_UNROLL;
+        let needs_streets = camera.zoom >= DETAIL_ZOOM.into();
+        Camera {
+            zoom: if needs_streets { camera.zoom.min(closest) } else { camera.zoom },
+            ..camera
+        }
+    }
+
+    fn within_detail(&self, camera: Camera) -> Result<Camera, TileError> {
+        let afar = self.without_streets(camera);
+        Ok(if afar != camera && self.has_detail(camera.center)? { camera } else { afar })
     }
 
     /// What to tell the user, if there are no streets to show at a place.
@@ -67,8 +90,7 @@ impl<'a> Scout<'a> {
     }
 
     fn has_detail(&self, place: LonLat) -> Result<bool, TileError> {
-        for source in self.map.basemap().sources().iter().filter(|it| it.max_zoom() >= DETAIL_ZOOM)
-        {
+        for source in self.tile_sets().filter(|source| source.max_zoom() >= DETAIL_ZOOM) {
             // A small extract's coarser tiles reach far beyond its streets.
             let zoom = source.max_zoom().min(DETAIL_ZOOM + 4).max(source.min_zoom());
             let across = TileId::new(zoom, 0, 0).across();
@@ -78,6 +100,11 @@ impl<'a> Scout<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// GeoJSON reaches every zoom, but only lies over the streets.
+    fn tile_sets(&self) -> impl Iterator<Item = &Source> {
+        self.basemap.sources().iter().filter(|source| !source.is_geojson())
     }
 }
 
