@@ -85,6 +85,38 @@ fn a_track_is_filmed_with_a_warning_whatever_its_format() {
 }
 
 #[test]
+fn shown_areas_are_not_taken_for_streets() {
+    let desk = Desk::new();
+    let ring = "[[-109, 37], [-102, 37], [-102, 41], [-109, 41], [-109, 37]]";
+    desk.write("state.geojson", format!(r#"{{ "type": "Polygon", "coordinates": [{ring}] }}"#));
+    let options = "--place Denver --show state.geojson --seconds 1 --at 1 -o out.png";
+    let said = desk.run(&format!("map fly {TINY} {options}")).stderr;
+    assert!(String::from_utf8_lossy(&said).contains("no street detail"));
+}
+
+#[test]
+fn names_keep_clear_of_the_rider_during_the_dive() {
+    let desk = Desk::new();
+    desk.write("ride.gpx", RIDE);
+    let [on_the_start, beside_it] = [0, 5].map(|ems| {
+        let style = serde_json::json!({
+            "version": 8,
+            "sources": { "town": { "type": "geojson", "data": { "type": "Point", "coordinates": [8, 46] } } },
+            "layers": [{
+                "id": "name", "type": "symbol", "source": "town", "paint": { "text-color": "lime" },
+                "layout": { "text-field": "HHHHHH", "text-offset": [ems, 0] },
+            }],
+        });
+        desk.write("town.json", style.to_string());
+        let options = "--style town.json --size 480x270 --seconds 20 --at 3 --force";
+        desk.run(&format!("map fly ride.gpx {options} -o frame.png"));
+        let picture = desk.picture("frame.png");
+        picture.pixels().any(|pixel| pixel[1] > 200 && pixel[0] < 60 && pixel[2] < 60)
+    });
+    assert!(beside_it && !on_the_start);
+}
+
+#[test]
 fn a_song_lies_under_a_flight_and_leaves_its_length_alone() {
     let desk = Desk::new();
     desk.write("tour.toml", DESCENT);
@@ -143,6 +175,8 @@ fn wrong_input_is_named_and_leaves_no_video() {
         refuses(name, cause);
     }
     refuses("--place 35.7,139.7", "did you mean 139.7,35.7");
+    refuses("--place 35.7", "write longitude and latitude");
+    refuses("--place 25deMayoo", "did you mean \"25 de Mayo");
     refuses("--place 1,2 --seconds 0", "must be from 0.1");
     refuses("--place 1,2 --at 3", ".png");
     desk.write("out.mp4", "mine");

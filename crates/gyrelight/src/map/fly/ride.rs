@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gyrelight_geo::flight::{Reading, Track};
 use gyrelight_geo::{LonLat, smoothstep};
 use gyrelight_map::things::{ACCENT, Color, Icon, Marker, Path, Route, Things};
+use image::RgbaImage;
 
 use super::cards::Card;
 
@@ -34,6 +35,10 @@ impl Ride {
         let ahead =
             |route| Route { color: AHEAD, outline: Color::TRANSPARENT, width: AHEAD_PX, ..route };
         things.routes.extend(routes().map(ahead));
+        // Labels are planned ahead of the rider, so a blank marker keeps them off it while it waits.
+        let image = Arc::new(RgbaImage::new(1, 1));
+        let icon = Icon::Image { image, height: RIDER_PX, anchor: [0.5; 2] };
+        things.markers.push(Marker { icon, ..Marker::new(place(&track.at(0.0)), "") });
         let (first_route, first_marker) = (things.routes.len(), things.markers.len());
         things.routes.extend(routes().map(|route| Route { width: ROUTE_PX, ..route }));
 
@@ -93,7 +98,8 @@ mod tests {
         let mut things = Things::default();
         let ride = Ride::new(Track::new(&[vec![fix(0.0), fix(0.2)]]).unwrap(), &mut things);
         ride.stage(&mut things, 0.25, 1.0);
-        let shown = things.markers.iter().filter(|marker| marker.opacity > 0.0);
+        let shown =
+            things.markers[ride.first_marker..].iter().filter(|marker| marker.opacity > 0.0);
         let shown: Vec<_> =
             shown.map(|it| (&*it.text, (it.place.lon * 111_195.0).round())).collect();
         assert_eq!(shown, [("2 km", 2000.0), ("4 km", 4000.0), ("", 5560.0)]);

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use egui::{Align2, Area, Context, Id, Key, RichText, TextEdit, Ui, vec2};
+use egui::{Align2, Area, Context, Event, Id, Key, RichText, TextEdit, Ui, vec2};
 use gyrelight_geo::{Camera, LonLat};
 use gyrelight_map::Found;
 use gyrelight_tiles::{Gazetteer, Place, parse_place};
@@ -32,6 +32,7 @@ const HELP: [(&str, &str); 9] = [
 
 pub enum Request {
     Fly(Camera),
+    Visit(Place),
     AddStop,
 }
 
@@ -73,10 +74,11 @@ impl Panel {
         self.shows_notices
     }
 
-    /// Whether a key was pressed as a command rather than typed.
+    /// Whether a key was pressed as a command rather than typed. Holding it down counts once.
     pub fn pressed(&self, context: &Context, key: Key) -> bool {
+        let is_it = |event: &Event| fresh_key(event) == Some(key);
         !context.text_edit_focused()
-            && context.input(|input| input.key_pressed(key) && !input.modifiers.command)
+            && context.input(|input| input.events.iter().any(is_it) && !input.modifiers.command)
     }
 
     pub fn show(&mut self, context: &Context, camera: Camera) -> Option<Request> {
@@ -91,9 +93,7 @@ impl Panel {
         let mut request = self.pressed(context, Key::T).then_some(Request::AddStop);
         card(context, Align2::LEFT_TOP, |ui| {
             ui.horizontal(|ui| {
-                if let Some(camera) = self.search_box(ui, camera) {
-                    request = Some(Request::Fly(camera));
-                }
+                request = self.search_box(ui, camera).or(request.take());
                 if ui.button("Add to tour").clicked() {
                     request = Some(Request::AddStop);
                 }
@@ -102,7 +102,7 @@ impl Panel {
             let chosen =
                 self.matches.iter().position(|place| ui.button(place.to_string()).clicked());
             if let Some(index) = chosen {
-                request = Some(Request::Fly(self.choose(index, camera)));
+                request = Some(self.choose(index));
             }
             if self.shows_help {
                 table(ui, 160.0, HELP);
@@ -127,7 +127,7 @@ impl Panel {
         request
     }
 
-    fn search_box(&mut self, ui: &mut Ui, camera: Camera) -> Option<Camera> {
+    fn search_box(&mut self, ui: &mut Ui, camera: Camera) -> Option<Request> {
         let edit =
             TextEdit::singleline(&mut self.query).hint_text("A place, or LON,LAT").char_limit(100);
         let response = ui.add(edit.desired_width(0.7 * WIDTH).margin(vec2(8.0, 4.0)));
@@ -147,11 +147,11 @@ impl Panel {
                 let camera = Camera { center, zoom: camera.zoom.max(SPOT_ZOOM), ..camera };
                 return camera
                     .validate()
-                    .map(|()| camera)
+                    .map(|()| Request::Fly(camera))
                     .map_err(|error| self.trouble(error))
                     .ok();
             }
-            Err(_) if !self.matches.is_empty() => return Some(self.choose(0, camera)),
+            Err(_) if !self.matches.is_empty() => return Some(self.choose(0)),
             Err(cause) => self.trouble(format!("no place is called {:?}; {cause}", self.query)),
         }
         None
@@ -166,10 +166,10 @@ impl Panel {
             gazetteer.flat_map(|it| it.search(&self.query)).take(MATCHES).cloned().collect();
     }
 
-    fn choose(&mut self, index: usize, camera: Camera) -> Camera {
+    fn choose(&mut self, index: usize) -> Request {
         let place = std::mem::take(&mut self.matches).swap_remove(index);
         self.query = place.to_string();
-        Camera { center: place.center, zoom: place.zoom, ..camera }
+        Request::Visit(place)
     }
 
     fn describe(&self, ui: &mut Ui) {
@@ -191,6 +191,14 @@ impl Panel {
                 others.take(MOST_PROPERTIES).map(|(key, value)| (key, value.to_text())),
             );
         }
+    }
+}
+
+/// The key that has gone down, unless this is one of its repeats.
+pub fn fresh_key(event: &Event) -> Option<Key> {
+    match event {
+        Event::Key { key, pressed: true, repeat: false, .. } => Some(*key),
+        _ => None,
     }
 }
 
