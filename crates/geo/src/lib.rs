@@ -17,6 +17,7 @@
 mod camera;
 mod cover;
 pub mod flight;
+mod great_circle;
 mod horizon;
 mod mercator;
 mod sheet;
@@ -27,6 +28,7 @@ mod wave;
 
 pub use camera::{Camera, MAX_GLOBE_ZOOM, MAX_PITCH, MAX_ZOOM, OutOfRange, Projection, Unroll};
 pub use cover::{CoverTile, Overhang};
+pub use great_circle::GreatCircle;
 pub use horizon::Horizon;
 pub use mercator::{EARTH_CIRCUMFERENCE, LonLat, MAX_LATITUDE, TILE_PIXELS, TileId};
 pub use sheet::{GEOMETRY_COMPLETE, Sheet, Unrolled};

@@ -5,47 +5,17 @@
 
 use std::f64::consts::{SQRT_2, TAU};
 
-use glam::DVec3;
-
 use super::{mix, shortest_turn};
-use crate::{Camera, LonLat, TILE_PIXELS};
+use crate::{Camera, GreatCircle, LonLat, TILE_PIXELS};
 
 /// How readily the path zooms out rather than pans. The paper's subjects liked about this value.
 const RHO: f64 = SQRT_2;
 /// Nearer to a pole than this, a camera that keeps north up would spin.
 const POLAR_LATITUDE: f64 = 78.0;
 
-/// The shortest way over the ground.
-#[derive(Clone, Copy)]
-pub(super) struct GreatCircle {
-    from: DVec3,
-    /// The direction in which it sets off. Between opposite or equal places there is none.
-    heading: DVec3,
-    pub radians: f64,
-}
-
-impl GreatCircle {
-    pub fn new(from: LonLat, to: LonLat) -> Self {
-        let [from, to] = [from, to].map(|place| {
-            let (sin_lat, cos_lat) = place.lat.to_radians().sin_cos();
-            let (sin_lon, cos_lon) = place.lon.to_radians().sin_cos();
-            DVec3::new(cos_lat * cos_lon, cos_lat * sin_lon, sin_lat)
-        });
-        let axis = from.cross(to);
-        let heading = axis.cross(from).normalize_or_zero();
-        Self { from, heading, radians: axis.length().atan2(from.dot(to)) }
-    }
-
-    pub fn at(&self, share: f64) -> LonLat {
-        let (sin, cos) = (self.radians * share).sin_cos();
-        let DVec3 { x, y, z } = self.from * cos + self.heading * sin;
-        LonLat::new(y.atan2(x).to_degrees(), z.atan2(x.hypot(y)).to_degrees())
-    }
-
-    fn is_safe_to_fly(&self) -> bool {
-        let is_polar = |step: u32| self.at(f64::from(step) / 32.0).lat.abs() > POLAR_LATITUDE;
-        self.radians < TAU / 2.0 - 1e-6 && !(0..=32).any(is_polar)
-    }
+fn is_safe_to_fly(circle: &GreatCircle) -> bool {
+    let is_polar = |step: u32| circle.at(f64::from(step) / 32.0).lat.abs() > POLAR_LATITUDE;
+    circle.radians < TAU / 2.0 - 1e-6 && !(0..=32).any(is_polar)
 }
 
 pub(super) struct Swoop {
@@ -70,7 +40,7 @@ impl Swoop {
                 .map(|(width, sign)| -((spread / reach + sign * reach) / (2.0 * width)).asinh())
         });
         let levels = ends.map_or((to.zoom - from.zoom).abs(), |[r0, r1]| (r1 - r0) / 2_f64.ln());
-        Self { from, to, circle: Some(circle).filter(GreatCircle::is_safe_to_fly), ends, levels }
+        Self { from, to, circle: Some(circle).filter(is_safe_to_fly), ends, levels }
     }
 
     /// The centre and the zoom at a share of the path's length.

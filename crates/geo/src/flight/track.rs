@@ -2,9 +2,8 @@
 
 use glam::DVec2;
 
-use super::swoop::GreatCircle;
 use super::{locate, mix, shortest_turn};
-use crate::{EARTH_CIRCUMFERENCE, LonLat, UnixTime};
+use crate::{GreatCircle, LonLat, UnixTime};
 
 /// A receiver at rest wanders. Steps shorter than this are not movement.
 const JITTER_METRES: f64 = 4.0;
@@ -53,7 +52,7 @@ impl Track {
     pub fn new(segments: &[Vec<Fix>]) -> Option<Self> {
         let steps = || segments.iter().flat_map(|segment| segment.array_windows());
         let rough_metres: f64 =
-            steps().map(|[from, to]| metres(&GreatCircle::new(from.place, to.place))).sum();
+            steps().map(|[from, to]| GreatCircle::new(from.place, to.place).metres()).sum();
         let mut track = Self::default();
         for segment in segments {
             track.add_segment(segment, LONGEST_STEP_METRES.max(rough_metres / MAX_ADDED_POINTS));
@@ -75,7 +74,7 @@ impl Track {
         self.push(here, start);
         for fix in fixes {
             let circle = GreatCircle::new(here, fix.place);
-            let step = metres(&circle);
+            let step = circle.metres();
             if step < JITTER_METRES {
                 continue;
             }
@@ -160,8 +159,4 @@ impl Track {
         let ends = self.starts.iter().skip(1).copied().chain([self.points.len()]);
         self.starts.iter().zip(ends).map(|(&start, end)| &self.points[start..end])
     }
-}
-
-fn metres(circle: &GreatCircle) -> f64 {
-    circle.radians / std::f64::consts::TAU * EARTH_CIRCUMFERENCE
 }

@@ -1,7 +1,7 @@
 //! A line over the Earth, measured once so that any view can take just the detail that it needs.
 
-use glam::{DVec2, DVec3};
-use gyrelight_geo::{EARTH_CIRCUMFERENCE, LonLat};
+use glam::DVec2;
+use gyrelight_geo::{GreatCircle, LonLat};
 use gyrelight_tiles::distance_squared;
 
 /// Pieces of about six kilometres keep an arc within a few metres of its circle.
@@ -18,6 +18,7 @@ pub struct Path {
     /// The points are halved again and again into stretches. At the index of each stretch's middle
     /// is the farthest that any of its points lies from its chord.
     pub(super) strays: Vec<f32>,
+    /// The north-west and south-east corners.
     pub(super) bounds: [DVec2; 2],
 }
 
@@ -43,27 +44,18 @@ impl Path {
     pub fn arcs(places: &[LonLat]) -> Self {
         let most = (ARC_PIECES * 16 / places.len().max(1) as u32).clamp(1, ARC_PIECES);
         let legs = places.array_windows().flat_map(|&[from, to]| {
-            let (from, to) = (direction(from), direction(to));
-            // Every great circle joins two opposite places, so any will do.
-            let onwards = to.reject_from(from).try_normalize();
-            let onwards = onwards.unwrap_or_else(|| from.any_orthonormal_vector());
-            let angle = angle_between(from, to);
-            let pieces = ((angle * PIECES_PER_RADIAN) as u32).clamp(1, most);
-            (0..pieces).map(move |piece| {
-                let (sin, cos) = (angle * f64::from(piece) / f64::from(pieces)).sin_cos();
-                let DVec3 { x, y, z } = from * cos + onwards * sin;
-                LonLat::new(y.atan2(x).to_degrees(), z.atan2(x.hypot(y)).to_degrees())
-            })
+            let circle = GreatCircle::new(from, to);
+            let pieces = ((circle.radians * PIECES_PER_RADIAN) as u32).clamp(1, most);
+            (0..pieces).map(move |piece| circle.at(f64::from(piece) / f64::from(pieces)))
         });
         Self::new(&legs.chain(places.last().copied()).collect::<Vec<_>>())
     }
 
     pub(super) fn from_world(mut points: Vec<DVec2>) -> Self {
         points.dedup();
-        let directions = points.iter().map(|point| direction(LonLat::from_world(*point)));
-        let along = directions.scan((0.0, None), |(metres, last), here| {
-            let angle = last.replace(here).map_or(0.0, |last| angle_between(last, here));
-            *metres += angle * EARTH_CIRCUMFERENCE / std::f64::consts::TAU;
+        let places = points.iter().map(|point| LonLat::from_world(*point));
+        let along = places.scan((0.0, None), |(metres, last), here| {
+            *metres += last.replace(here).map_or(0.0, |last| GreatCircle::new(last, here).metres());
             Some(*metres)
         });
         let mut strays = vec![0.0; points.len()];
@@ -73,11 +65,6 @@ impl Path {
 
     pub fn metres(&self) -> f64 {
         self.along.last().copied().unwrap_or(0.0)
-    }
-
-    /// The north-west and south-east corners of the path, in world coordinates.
-    pub fn bounds(&self) -> [DVec2; 2] {
-        self.bounds
     }
 
     /// The place that a share of the path, from 0 to 1, leads to. An empty path stays at 0, 0.
@@ -111,18 +98,10 @@ fn measure_strays(points: &[DVec2], strays: &mut [f32]) {
     }
 }
 
-fn direction(place: LonLat) -> DVec3 {
-    let (sin_lat, cos_lat) = place.lat.to_radians().sin_cos();
-    (DVec2::from_angle(place.lon.to_radians()) * cos_lat).extend(sin_lat)
-}
-
-/// Unlike an arc cosine, this is exact for places that are centimetres apart.
-fn angle_between(a: DVec3, b: DVec3) -> f64 {
-    a.cross(b).length().atan2(a.dot(b))
-}
-
 #[cfg(test)]
 mod tests {
+    use gyrelight_geo::EARTH_CIRCUMFERENCE;
+
     use super::*;
 
     #[test]
