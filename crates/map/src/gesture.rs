@@ -9,7 +9,7 @@ const GLIDE_SECONDS: f64 = 0.22;
 /// A throw has the pointer's mean speed over about this many seconds.
 const THROW_SECONDS: f64 = 0.05;
 const FASTEST_THROW_PIXELS_PER_SECOND: f64 = 4000.0;
-/// Ground that is more times as far as the middle of the view would leap if it followed the pointer.
+/// Ground past this many times the distance to the middle of the view would leap if it followed the pointer.
 const FARTHEST_GRIP: f64 = 2.5;
 /// The closest that [`Steering::framing`] goes.
 const FRAMING_ZOOM: f64 = 16.0;

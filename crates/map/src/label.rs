@@ -20,6 +20,7 @@ mod placement;
 mod project;
 mod quads;
 mod ready;
+mod rules;
 mod text;
 mod timeline;
 mod wrap;

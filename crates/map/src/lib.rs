@@ -29,6 +29,8 @@
 
 mod gesture;
 mod identify;
+// Open only to the tests that check which labels win their room.
+#[doc(hidden)]
 pub mod label;
 mod live;
 mod map;

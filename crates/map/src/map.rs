@@ -78,6 +78,7 @@ impl Map {
         &self.0.basemap
     }
 
+    #[doc(hidden)]
     pub fn labels(&self) -> &Labels {
         &self.0.labels
     }

@@ -92,7 +92,7 @@ impl MapRenderer {
     }
 
     /// The same, with labels that were chosen beforehand, if there are any.
-    pub fn draw_with(
+    pub(crate) fn draw_with(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         canvas: &Canvas,

@@ -12,7 +12,7 @@ pub(crate) struct PreparedTile {
     pub ground: Vec<Chunk>,
     pub batches: Vec<Batch>,
     bytes: usize,
-    /// Given up when the tile is first drawn, so that it is held only once.
+    /// Given up when the tile is uploaded, so that it is held only once.
     waiting: Mutex<(Triangles, Vec<BatchImage>)>,
     resident: OnceLock<ResidentTile>,
 }

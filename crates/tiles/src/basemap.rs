@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
+use crate::decode::parse_json;
 use crate::error::{Within, fail};
-use crate::fetch::{self, Fetcher};
+use crate::fetch::Fetcher;
 use crate::location::Location;
 use crate::style::{Style, field};
 use crate::warnings::Warnings;
@@ -75,7 +76,7 @@ impl Basemap {
     pub fn from_json(text: &str) -> Result<Self, TileError> {
         let fetcher = Arc::new(Fetcher::new(&Network::default()));
         Self::assemble(
-            &fetch::parse_json(text.as_bytes())?,
+            &parse_json(text.as_bytes())?,
             &Location::File("".into()),
             None,
             false,

@@ -2,7 +2,8 @@
 
 use serde_json::Value as Json;
 
-use crate::{TileError, fetch};
+use crate::TileError;
+use crate::decode::parse_json;
 
 /// The built-in styles. The first is the default.
 pub const STYLE_NAMES: [&str; 2] = ["day", "night"];
@@ -14,8 +15,8 @@ const THEMES: [&[u8]; 2] =
 /// A built-in style as ordinary MapLibre JSON, or `None` if there is none of that name.
 pub fn style(name: &str) -> Option<Result<Json, TileError>> {
     let index = STYLE_NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
-    Some(fetch::parse_json(LAYERS).and_then(|mut style| {
-        apply_theme(&mut style, &fetch::parse_json(THEMES[index])?);
+    Some(parse_json(LAYERS).and_then(|mut style| {
+        apply_theme(&mut style, &parse_json(THEMES[index])?);
         Ok(style)
     }))
 }

@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use crate::{TileId, Value, ring_area};
 
 /// The side of a tile in tile units. Every source is scaled to it.
 pub const EXTENT: f32 = 8192.0;
+
+/// A point in a tile's units, in world coordinates.
+pub fn world_from_tile(tile: TileId, point: Vec2) -> DVec2 {
+    tile.origin() + point.as_dvec2() * (tile.side() / f64::from(EXTENT))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GeometryKind {

@@ -2,12 +2,15 @@
 
 use std::fmt;
 
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, UVec2};
 use gyrelight_geo::{Camera, LonLat};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::fail;
-use crate::{Basemap, BasemapOptions, EXTENT, Feature, Source, Tile, TileError, TileId, Value};
+use crate::{
+    Basemap, BasemapOptions, EXTENT, Feature, Source, Tile, TileError, TileId, Value,
+    world_from_tile,
+};
 
 /// How alike a name must be to count as a misspelling, from 0 to 1.
 const LIKENESS: f64 = 0.6;
@@ -132,7 +135,7 @@ impl Place {
                     let point = *feature.parts().next()?.first()?;
                     (matches!(kind, "city" | "town" | "locality")
                         && names.any(|it| folded(it) == name))
-                    .then(|| to_world(id, point))
+                    .then(|| world_from_tile(id, point))
                 }));
             }
         }
@@ -157,15 +160,11 @@ impl Place {
         (point.min_element() >= 0.0 && point.max_element() < EXTENT).then_some(Self {
             name: text("name")?.to_owned(),
             country: text("country").unwrap_or_default().to_owned(),
-            center: LonLat::from_world(to_world(id, point)),
+            center: LonLat::from_world(world_from_tile(id, point)),
             zoom,
             rank,
         })
     }
-}
-
-fn to_world(id: TileId, point: Vec2) -> DVec2 {
-    id.origin() + point.as_dvec2() / f64::from(EXTENT) * id.side()
 }
 
 /// Only the letters and digits, in lower case and without accents.

@@ -15,6 +15,7 @@
 mod basemap;
 pub mod built_in;
 mod color;
+mod decode;
 mod error;
 mod feature;
 mod fetch;
@@ -37,9 +38,10 @@ mod way;
 
 pub use basemap::{Basemap, BasemapOptions};
 pub use color::Color;
+pub use decode::parse_json;
 pub use error::TileError;
-pub use feature::{DataLayer, EXTENT, Feature, GeometryKind};
-pub use fetch::{Network, parse_json};
+pub use feature::{DataLayer, EXTENT, Feature, GeometryKind, world_from_tile};
+pub use fetch::Network;
 pub use gazetteer::{Gazetteer, Place};
 pub use glyphs::{GLYPH_BORDER_PX, GLYPH_EM_PX, Glyph, Glyphs, decode_glyphs};
 pub use gyrelight_geo::TileId;

@@ -19,8 +19,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
 
 pub use chunk::Chunk;
+pub use clip::clip_to_tile;
 pub use ink::{Ink, Paint, PaintClass, Trim, Wash};
-pub use raster::premultiplied;
+pub use raster::{mip_levels, premultiplied};
 pub use stroke::LONGEST_MITRE;
 
 /// A tile's side, in the units of its mesh.

@@ -10,8 +10,9 @@ use std::sync::Arc;
 
 use quick_cache::sync::Cache;
 
+use crate::decode::{decode_image, inflate};
 use crate::error::Within;
-use crate::fetch::{self, MAX_TILE_BYTES};
+use crate::fetch::MAX_TILE_BYTES;
 use crate::shapes::tile_box;
 use crate::{Shapes, Slicing, Tile, TileError, TileId, VectorTile};
 use metadata::Metadata;
@@ -131,11 +132,11 @@ impl Source {
 
     fn decode(&self, id: TileId, bytes: Vec<u8>) -> Result<Tile, TileError> {
         let place = format_args!("{}: tile {id}", self.origin);
-        let bytes = fetch::inflate(bytes, MAX_TILE_BYTES).within(place)?;
+        let bytes = inflate(bytes, MAX_TILE_BYTES).within(place)?;
         Ok(if bytes.is_empty() {
             Tile::Empty
         } else if self.is_raster() {
-            Tile::Raster(fetch::decode_image(&bytes).within(place)?.into())
+            Tile::Raster(decode_image(&bytes).within(place)?.into())
         } else {
             Tile::Vector(VectorTile::from_mvt(bytes, id, &self.origin)?.into())
         })

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::TileError;
+use crate::decode::{decode_image, parse_json};
 use crate::error::{Within, fail};
 use crate::fetch::{self, Fetcher};
 use crate::location::Location;
@@ -106,13 +107,10 @@ impl Sprites {
                     sprites.is_complete = false;
                 }
                 Ok([index, picture]) => {
-                    let added =
-                        fetch::decode_image(&picture).within(&chosen[1]).and_then(|image| {
-                            let index = fetch::parse_json(&index);
-                            index
-                                .and_then(|json| sprites.add_sheet(id, json, image))
-                                .within(&chosen[0])
-                        });
+                    let added = decode_image(&picture).within(&chosen[1]).and_then(|image| {
+                        let index = parse_json(&index);
+                        index.and_then(|json| sprites.add_sheet(id, json, image)).within(&chosen[0])
+                    });
                     added.inspect_err(|_| chosen.iter().for_each(|file| fetcher.forget(file)))?;
                 }
             }

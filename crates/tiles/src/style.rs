@@ -7,6 +7,7 @@ mod paint;
 mod property;
 mod symbol;
 mod table;
+mod types;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -16,13 +17,14 @@ pub use paint::{
     Background, Circle, Extrusion, Fill, Frame, Light, Line, LineCap, LineJoin, Raster, Resampling,
     Sky,
 };
-pub use property::{Filter, Padding, Property, PropertyType, Text};
+pub use property::{Filter, Property};
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 pub use symbol::{
     Alignment, Anchor, Justify, Overlap, Symbol, SymbolOrder, SymbolPlacement, TextFit,
     TextTransform,
 };
+pub use types::{Padding, PropertyType, Text};
 
 pub use crate::Color;
 use crate::TileError;
@@ -33,7 +35,6 @@ use table::Reader;
 
 #[derive(Clone)]
 pub struct Style {
-    pub name: String,
     pub camera: StyleCamera,
     pub light: Light,
     pub sky: Sky,
@@ -81,7 +82,6 @@ impl Style {
             warnings: warnings.clone(),
         };
         let mut style = Self {
-            name: json["name"].as_str().unwrap_or_default().to_owned(),
             camera: StyleCamera {
                 center: field(json, "center")?,
                 zoom: field(json, "zoom")?,

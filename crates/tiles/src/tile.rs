@@ -45,7 +45,7 @@ impl VectorTile {
     }
 
     /// A tile of one layer that answers to any name, as GeoJSON sources have.
-    pub fn from_layer(layer: DataLayer) -> Self {
+    pub(crate) fn from_layer(layer: DataLayer) -> Self {
         Self(Contents::Sliced(layer))
     }
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use gyrelight_gpu::{Gpu, Size};
 use gyrelight_tiles::Sprites;
+use gyrelight_tiles::mesh::premultiplied;
+use image::imageops::crop_imm;
 
 use super::face::Image;
 
@@ -75,7 +77,7 @@ impl Atlas {
                 origin: wgpu::Origin3d { x, y, z: 0 },
                 ..self.texture.as_image_copy()
             },
-            texels(image, sprites).as_flattened(),
+            &texels(image, sprites),
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() },
             Size::new(width, height).extent(),
         );
@@ -100,17 +102,12 @@ impl Atlas {
 }
 
 /// Premultiplied colours. Distances are in the alpha.
-fn texels(image: &Image, sprites: &Sprites) -> Vec<[u8; 4]> {
+fn texels(image: &Image, sprites: &Sprites) -> Vec<u8> {
     match image {
-        Image::Glyph(glyph) => glyph.bitmap.iter().map(|distance| [*distance; 4]).collect(),
+        Image::Glyph(glyph) => glyph.bitmap.iter().flat_map(|distance| [*distance; 4]).collect(),
         Image::Sprite { area: [left, top, width, height], .. } => {
-            let places =
-                (*top..top + height).flat_map(|y| (*left..left + width).map(move |x| (x, y)));
-            let premultiply = |[r, g, b, a]: [u8; 4]| {
-                [r, g, b, 255]
-                    .map(|channel| ((u32::from(channel) * u32::from(a) + 127) / 255) as u8)
-            };
-            places.map(|place| premultiply(sprites.image()[place].0)).collect()
+            premultiplied(crop_imm(sprites.image(), *left, *top, *width, *height).to_image())
+                .into_raw()
         }
     }
 }

@@ -4,9 +4,10 @@ use glam::Vec2;
 use gyrelight_tiles::style::Overlap;
 
 use super::collision::{Claim, Grid};
-use super::face::{Face, Part, Role, Rules, corners};
+use super::face::{Face, Part, Role, corners};
 use super::layout::Label;
 use super::project::Pinned;
+use super::rules::Rules;
 
 /// Chooses a face, and says whether its icon and its text show.
 pub(super) fn claim_room(

@@ -6,9 +6,10 @@ use gyrelight_tiles::style::{
 };
 use gyrelight_tiles::{Feature, Span, Sprite, TileError};
 
-use super::face::{Face, Part, Role, Rules, anchor_share};
+use super::face::{Face, Part, Role, anchor_share};
 use super::fonts::Fonts;
 use super::icon;
+use super::rules::Rules;
 use super::text::{Block, TextFormat};
 
 /// A block's box is taller than its letters, so an offset up or down is shortened by this many ems.

@@ -8,7 +8,7 @@ use glam::{DVec2, Vec2};
 use gyrelight_geo::TILE_PIXELS;
 use gyrelight_tiles::style::{LayerKind, Symbol, SymbolPlacement};
 use gyrelight_tiles::{
-    EXTENT, Feature, GLYPH_EM_PX, GeometryKind, Tile, TileError, innermost_point,
+    EXTENT, Feature, GLYPH_EM_PX, GeometryKind, Tile, TileError, innermost_point, world_from_tile,
 };
 
 use super::anchors::{LineAnchor, MeasuredLine, Needs};
@@ -66,7 +66,7 @@ impl TileLabels {
 
     /// A point in tile units, in the first copy of the world.
     pub fn to_world(&self, point: Vec2) -> DVec2 {
-        self.key.data_id.origin() + point.as_dvec2() * (self.key.data_id.side() / f64::from(EXTENT))
+        world_from_tile(self.key.data_id, point)
     }
 
     pub fn bytes(&self) -> usize {

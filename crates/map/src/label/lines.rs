@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::Vec2;
-use gyrelight_tiles::EXTENT;
+use gyrelight_tiles::mesh::clip_to_tile;
 
 /// Joins lines that have the same text and meet end to start. The joined line takes the place of
 /// the piece that it starts with, and the other pieces are left empty.
@@ -31,18 +31,9 @@ pub(super) fn join(lines: &mut [(&str, &mut Vec<Vec2>)]) {
 pub(super) fn clip(line: &[Vec2]) -> Vec<Vec<Vec2>> {
     let mut pieces: Vec<Vec<Vec2>> = Vec::new();
     for &[from, to] in line.array_windows().filter(|[from, to]| from != to) {
-        let (mut enter, mut leave) = (0.0_f32, 1.0_f32);
-        for axis in 0..2 {
-            let step = to[axis] - from[axis];
-            if step != 0.0 {
-                let [low, high] = [0.0, EXTENT].map(|edge| (edge - from[axis]) / step);
-                (enter, leave) = (enter.max(low.min(high)), leave.min(low.max(high)));
-            } else if !(0.0..EXTENT).contains(&from[axis]) {
-                leave = 0.0;
-            }
-        }
-        if enter < leave {
-            let [start, end] = [enter, leave].map(|t| from.lerp(to, t).round());
+        let (from, to) = (from.as_dvec2(), to.as_dvec2());
+        if let Some((enter, leave)) = clip_to_tile(from, to) {
+            let [start, end] = [enter, leave].map(|t| from.lerp(to, t).round().as_vec2());
             match pieces.last_mut() {
                 Some(piece) if piece.last() == Some(&start) => piece.push(end),
                 _ => pieces.push(vec![start, end]),

@@ -30,7 +30,7 @@ pub struct LabelPainter {
 }
 
 impl LabelPainter {
-    /// For passes onto a [`Canvas`](gyrelight_gpu::Canvas), with a depth attachment of the given format or none. Labels ignore depth.
+    /// For passes onto a [`Canvas`](gyrelight_gpu::Canvas), with no depth attachment.
     pub fn new(gpu: &Gpu, labels: Labels) -> Self {
         let (pipeline, atlas) = (pipeline(gpu), Atlas::new(gpu));
         Self {

@@ -9,9 +9,10 @@ use gyrelight_tiles::style::{LayerKind, Overlap, Style, Symbol, SymbolOrder};
 use super::LabelTile;
 use super::claims::{claim_room, is_whole};
 use super::collision::{Claim, Grid};
-use super::face::{Face, Role, Rules};
+use super::face::{Face, Role};
 use super::layout::{Label, TileLabels};
 use super::project::Pinned;
+use super::rules::Rules;
 
 /// Labels this far outside the picture still compete, so that they do not change as they slide in.
 const GRID_MARGIN_PX: f32 = 100.0;

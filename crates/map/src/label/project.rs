@@ -3,8 +3,9 @@
 use glam::{DVec2, DVec3, Vec2};
 use gyrelight_geo::{View, smoothstep};
 
-use super::face::{Part, Quad, Rules, corners};
+use super::face::{Part, Quad, corners};
 use super::layout::{Label, TileLabels};
+use super::rules::Rules;
 
 /// Labels fade out where the ground is seen this much more edge-on than in the middle of the view. There a
 /// whole region is squeezed into a few pixels, and on the globe its labels would hang out into space.

@@ -6,10 +6,11 @@ use gyrelight_geo::View;
 use gyrelight_tiles::style::Symbol;
 use gyrelight_tiles::{GLYPH_EM_PX, Glyph, Span};
 
-use super::face::{Image, Ink, Quad, Role, Rules, corners, premultiplied};
+use super::face::{Image, Quad, Role, corners};
 use super::fonts::Fonts;
 use super::placement::{ANCHOR_MARGIN_PX, Placed};
 use super::project::Pinned;
+use super::rules::{Ink, Rules, premultiplied};
 use super::text::{Block, TextFormat};
 
 /// The stored distance on an outline, and the image's pixels over which it falls from 1 to 0.

@@ -55,7 +55,7 @@ pub enum Icon {
 }
 
 impl Marker {
-    /// A dot, with `text` beside it.
+    /// A dot, with `text` above it.
     pub fn new(place: LonLat, text: impl Into<String>) -> Self {
         let icon = Icon::Dot { color: ACCENT, diameter: 14.0 };
         Self {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use gyrelight_geo::View;
 use gyrelight_gpu::{Raster, Size, StreamBuffer, depth_test};
-use image::{RgbaImage, imageops};
+use gyrelight_tiles::mesh::mip_levels;
+use image::RgbaImage;
 use wgpu::CompareFunction::{Always, Greater, LessEqual};
 use wgpu::{BufferUsages, RenderPass, VertexBufferLayout, VertexStepMode};
 
@@ -174,12 +175,8 @@ impl ResidentMesh {
     fn new(pipelines: &Pipelines, mesh: &Arc<Mesh>) -> Self {
         let mut vertices = StreamBuffer::new(pipelines.gpu(), BufferUsages::VERTEX);
         vertices.write(pipelines.gpu(), &mesh.vertices);
-        let halve = |level: &RgbaImage| {
-            let (width, height) = (level.width() / 2, level.height() / 2);
-            (width.min(height) > 0).then(|| imageops::thumbnail(level, width, height))
-        };
         let upload = |texture: &RgbaImage| {
-            let levels: Vec<_> = std::iter::successors(Some(texture.clone()), halve).collect();
+            let levels: Vec<_> = mip_levels(texture.clone()).collect();
             pipelines.upload_picture(&levels, true)
         };
         Self { mesh: mesh.clone(), vertices, textures: mesh.textures.iter().map(upload).collect() }

@@ -64,6 +64,12 @@ pub(super) fn clip_segment(a: DVec2, b: DVec2, square: Square) -> Option<(f64, f
     (enter < leave).then_some((enter, leave))
 }
 
+/// The shares of the way from `a` to `b` between which the segment is in the tile, in tile units.
+/// The east and south edges belong to the neighbours.
+pub fn clip_to_tile(a: DVec2, b: DVec2) -> Option<(f64, f64)> {
+    clip_segment(a, b, Square { low: 0.0, high: super::SIDE.next_down() })
+}
+
 /// A point of a line, and how far along the whole line it is.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Station {

@@ -47,18 +47,21 @@ impl RasterPatch {
             let at = (id.origin() * texels_per_world - corner).round();
             imageops::replace(&mut joined, &**picture, at.x as i64, at.y as i64);
         }
-        let halve = |level: &RgbaImage| {
-            let (width, height) = (level.width() / 2, level.height() / 2);
-            (width.min(height) > 0).then(|| imageops::thumbnail(level, width, height))
-        };
         let (scale, shift) = ((high - low) / size / SIDE, (low - corner) / size);
         Ok(Some(Self {
-            levels: std::iter::successors(Some(premultiplied(joined)), halve)
-                .take(MIP_LEVELS)
-                .collect(),
+            levels: mip_levels(premultiplied(joined)).take(MIP_LEVELS).collect(),
             mapping: [scale.x, scale.y, shift.x, shift.y].map(|value| value as f32),
         }))
     }
+}
+
+/// The picture, and then each half as large as the last.
+pub fn mip_levels(picture: RgbaImage) -> impl Iterator<Item = RgbaImage> {
+    let halve = |level: &RgbaImage| {
+        let (width, height) = (level.width() / 2, level.height() / 2);
+        (width.min(height) > 0).then(|| imageops::thumbnail(level, width, height))
+    };
+    std::iter::successors(Some(picture), halve)
 }
 
 /// Multiplies colours by their alpha, so that filtering does not bring out those of clear texels.

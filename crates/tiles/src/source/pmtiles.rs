@@ -12,8 +12,9 @@ use serde_json::json;
 
 use super::metadata::Metadata;
 use super::{Opened, Store};
+use crate::decode::{inflate, parse_json};
 use crate::error::fail;
-use crate::fetch::{self, ByteRange, Edition, Fetcher, MAX_TILE_BYTES};
+use crate::fetch::{ByteRange, Edition, Fetcher, MAX_TILE_BYTES};
 use crate::location::Location;
 use crate::{TileError, TileId};
 
@@ -76,7 +77,7 @@ fn open_backend(backend: Backend) -> Result<Opened, TileError> {
     match pollster::block_on(reader.get_metadata()) {
         // This is how the library reports an archive without metadata.
         Err(PmtError::InvalidMetadata) => {}
-        text => metadata.describe(&fetch::parse_json(text.map_err(explain)?.as_bytes())?),
+        text => metadata.describe(&parse_json(text.map_err(explain)?.as_bytes())?),
     }
     Ok((Box::new(Archive(reader)), metadata))
 }
@@ -125,7 +126,7 @@ impl Backend {
         match first_read.get() {
             // The library inflates directories and metadata without a limit, so they are measured first.
             Some(first) if !first.holds_tile_at(offset) && reply.bytes.len() == length => {
-                fetch::inflate(reply.bytes.clone(), MAX_TILE_BYTES)?;
+                inflate(reply.bytes.clone(), MAX_TILE_BYTES)?;
             }
             Some(_) => {}
             None => {

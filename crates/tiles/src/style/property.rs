@@ -3,19 +3,8 @@
 use serde_json::Value as Json;
 
 use super::expression::{self, Environment, Expected, Expr, Inputs, ParseError, Reads};
-use super::legacy;
-use crate::{Color, Feature, Span, Value};
-
-/// A type that a property can have.
-pub trait PropertyType: Clone {
-    /// What a style must write, for error messages.
-    const DESCRIPTION: &'static str;
-    /// Whether a stop function of this type blends between its stops unless told otherwise.
-    const INTERPOLATES: bool = false;
-    const IS_COLOR: bool = false;
-
-    fn from_value(value: &Value) -> Option<Self>;
-}
+use super::{PropertyType, legacy};
+use crate::{Feature, Value};
 
 #[derive(Clone)]
 pub struct Property<T> {
@@ -41,10 +30,6 @@ impl<T: PropertyType> Property<T> {
         self.evaluate(&Inputs { line_progress, ..Inputs::default() })
     }
 
-    pub fn varies_with_zoom(&self) -> bool {
-        self.reads.zoom
-    }
-
     pub fn varies_with_feature(&self) -> bool {
         self.reads.feature
     }
@@ -54,21 +39,12 @@ impl<T: PropertyType> Property<T> {
         self.is_set
     }
 
-    /// Whether the value jumps between stops instead of blending.
-    pub fn is_stepped(&self) -> bool {
-        self.curve().is_some_and(expression::Curve::is_step)
-    }
-
     /// How to blend the values at zooms `lower` and `upper` for a `zoom` between them, in 0..1.
     pub fn zoom_mix(&self, zoom: f32, lower: f32, upper: f32) -> f32 {
-        let curve = self.curve().filter(|_| self.reads.zoom);
+        let curve = self.expression.as_ref().and_then(Expr::top_curve).filter(|_| self.reads.zoom);
         curve.map_or(0.0, |curve| {
             curve.progress(zoom.into(), lower.into(), upper.into()).clamp(0.0, 1.0) as f32
         })
-    }
-
-    fn curve(&self) -> Option<&expression::Curve> {
-        self.expression.as_ref()?.top_curve()
     }
 
     fn evaluate(&self, inputs: &Inputs<'_>) -> T {
@@ -130,119 +106,10 @@ impl Filter {
             .map_or(self.0.value, |expression| expression.holds(&inputs) == Some(true))
     }
 
-    pub fn varies_with_zoom(&self) -> bool {
-        self.0.varies_with_zoom()
-    }
-
     pub(super) fn parse(json: &Json, environment: &Environment) -> Result<Self, ParseError> {
         if json.is_null() || json.as_array().is_some_and(Vec::is_empty) {
             return Ok(Self(Property::unset(true)));
         }
         Property::parse(&legacy::filter(json), false, false, environment).map(Self)
-    }
-}
-
-impl PropertyType for f32 {
-    const DESCRIPTION: &'static str = "a number";
-    const INTERPOLATES: bool = true;
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.as_number().map(|number| number as Self).filter(|number| number.is_finite())
-    }
-}
-
-impl PropertyType for bool {
-    const DESCRIPTION: &'static str = "true or false";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.as_bool()
-    }
-}
-
-impl PropertyType for Color {
-    const DESCRIPTION: &'static str = "a colour";
-    const INTERPOLATES: bool = true;
-    const IS_COLOR: bool = true;
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.to_color()
-    }
-}
-
-/// The name of an image or a font.
-impl PropertyType for String {
-    const DESCRIPTION: &'static str = "a name";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        matches!(value, Value::String(_) | Value::Number(_)).then(|| value.to_text().into_owned())
-    }
-}
-
-impl<T: PropertyType> PropertyType for Option<T> {
-    const DESCRIPTION: &'static str = T::DESCRIPTION;
-    const INTERPOLATES: bool = T::INTERPOLATES;
-    const IS_COLOR: bool = T::IS_COLOR;
-
-    fn from_value(value: &Value) -> Option<Self> {
-        if value.as_str() == Some("") { Some(None) } else { T::from_value(value).map(Some) }
-    }
-}
-
-impl<T: PropertyType> PropertyType for Vec<T> {
-    const DESCRIPTION: &'static str = "a list";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.as_array()?.iter().map(T::from_value).collect()
-    }
-}
-
-impl<const N: usize> PropertyType for [f32; N] {
-    const DESCRIPTION: &'static str = match N {
-        2 => "two numbers",
-        3 => "three numbers",
-        _ => "four numbers",
-    };
-    const INTERPOLATES: bool = true;
-
-    fn from_value(value: &Value) -> Option<Self> {
-        Vec::from_value(value)?.try_into().ok()
-    }
-}
-
-/// A label's text, in spans.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Text(pub Vec<Span>);
-
-impl PropertyType for Text {
-    const DESCRIPTION: &'static str = "text";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        match value {
-            Value::Formatted(spans) => Some(Self(spans.clone())),
-            Value::Null | Value::Array(_) | Value::Object(_) => None,
-            _ => Some(Self(vec![Span { text: value.to_text().into_owned(), ..Span::default() }])),
-        }
-    }
-}
-
-/// Pixels at the top, right, bottom and left, written as in CSS with one to four numbers.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Padding(pub [f32; 4]);
-
-impl PropertyType for Padding {
-    const DESCRIPTION: &'static str = "one to four numbers";
-    const INTERPOLATES: bool = true;
-
-    fn from_value(value: &Value) -> Option<Self> {
-        Some(Self(
-            match f32::from_value(value).map(|all| vec![all]).or_else(|| Vec::from_value(value))?[..]
-            {
-                [all] => [all; 4],
-                [vertical, horizontal] => [vertical, horizontal, vertical, horizontal],
-                [top, horizontal, bottom] => [top, horizontal, bottom, horizontal],
-                [top, right, bottom, left] => [top, right, bottom, left],
-                _ => return None,
-            },
-        ))
     }
 }

@@ -159,7 +159,7 @@ fn stop_functions_match_their_expressions_and_say_what_they_depend_on() {
         let property = circle(json!({ "circle-radius": function })).radius;
         let found = (
             of_feature(&property, 5.0),
-            [property.varies_with_zoom(), property.varies_with_feature()],
+            [property.zoom_mix(5.0, 4.0, 6.0) > 0.0, property.varies_with_feature()],
         );
         assert_eq!(found, (radius, dependence), "{function}");
     }
@@ -201,13 +201,14 @@ fn a_wrong_style_names_its_file_layer_and_property() {
 #[test]
 fn a_style_saved_on_windows_reads_the_same() {
     let folder = tempfile::tempdir().unwrap();
-    let text = "\u{feff}{\r\n\"version\": 8, \"name\": \"Été\", \"layers\": []\r\n}\r\n";
+    let text =
+        "\u{feff}{\r\n\"version\": 8, \"name\": \"Été\", \"zoom\": 3, \"layers\": []\r\n}\r\n";
     for bytes in
         [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()]
     {
         assert_eq!(
-            open_style(&write(folder.path(), "style.json", bytes)).unwrap().style().name,
-            "Été"
+            open_style(&write(folder.path(), "style.json", bytes)).unwrap().style().camera.zoom,
+            Some(3.0)
         );
     }
 }

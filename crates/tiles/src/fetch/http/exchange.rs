@@ -12,8 +12,9 @@ use ureq::{Agent, Body, ResponseExt, Timeout};
 
 use super::{Request, headers};
 use crate::TileError;
+use crate::decode::read_bounded;
 use crate::error::Within;
-use crate::fetch::{Reply, read_bounded};
+use crate::fetch::Reply;
 
 /// A reply earns time as it arrives. One that is slower than this is a trickle, and runs out.
 const MIN_BYTES_PER_SECOND: u64 = 2048;

@@ -56,7 +56,7 @@ impl Curve {
         }
     }
 
-    pub fn is_step(&self) -> bool {
+    fn is_step(&self) -> bool {
         self.easing == Easing::Step
     }
 

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use serde_json::Value as Json;
 
-use crate::{EXTENT, Feature, GeometryKind, Shapes, TileError, rings_contain};
+use crate::{Feature, GeometryKind, Shapes, TileError, rings_contain, world_from_tile};
 
 /// Polygons in world units, each as its closed rings.
 pub(crate) struct Area(Vec<Vec<Vec<DVec2>>>);
@@ -18,9 +18,7 @@ impl Area {
 
     /// Whether all of a point or line feature lies inside. A polygon feature never does.
     pub fn contains(&self, feature: Feature<'_>) -> bool {
-        let tile = feature.tile();
-        let to_world =
-            |point: &glam::Vec2| tile.origin() + (*point / EXTENT).as_dvec2() * tile.side();
+        let to_world = |point: &glam::Vec2| world_from_tile(feature.tile(), *point);
         let inside = |line: &[DVec2]| self.0.iter().any(|rings| holds_line(rings, line));
         feature.parts().all(|part| match feature.kind() {
             GeometryKind::Point => part.iter().all(|point| inside(&[to_world(point)])),
