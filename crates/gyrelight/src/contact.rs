@@ -1,7 +1,7 @@
 //! Contact sheets: small frames in a grid, each with a caption beneath it.
 
-use gyrelight_gpu::Size;
 use gyrelight_gpu::text::{TextStyle, Typesetter};
+use gyrelight_gpu::{BoxError, Gpu, Picture, Pixels, Size, render_frames};
 use image::{Rgba, RgbaImage, imageops};
 
 const PAPER: Rgba<u8> = Rgba([14, 14, 17, 255]);
@@ -35,6 +35,28 @@ impl ContactSheet {
         );
         let picture = RgbaImage::from_pixel(width, height, PAPER);
         Ok(Self { picture, cell, columns, added: 0, typesetter: Typesetter::new() })
+    }
+
+    /// Draws `picture` at `size` for each of `times`, and scales it into the next cell. `caption`
+    /// is given each cell's index, and may stop the work.
+    pub fn film(
+        &mut self,
+        gpu: &Gpu,
+        picture: &mut dyn Picture,
+        size: Size,
+        times: &[f64],
+        mut caption: impl FnMut(usize) -> Result<String, BoxError> + Send,
+    ) -> anyhow::Result<()> {
+        render_frames(gpu, picture, size, Pixels::Rgba, times, |pixels| {
+            let frame = RgbaImage::from_raw(size.width, size.height, pixels.to_vec());
+            let mut frame = frame.ok_or("a frame came back short")?;
+            if size != self.cell {
+                frame = imageops::thumbnail(&frame, self.cell.width, self.cell.height);
+            }
+            self.add(&frame, &caption(self.added as usize)?);
+            Ok(())
+        })
+        .map_err(|error| anyhow::anyhow!(error))
     }
 
     /// Fills the next cell, in reading order. A frame that is smaller than the cell is centred.

@@ -15,6 +15,7 @@ mod recorder;
 mod remote;
 mod session;
 mod settings;
+mod situation;
 mod sound;
 mod source;
 mod status;
@@ -39,8 +40,8 @@ use recorder::Recorder;
 use remote::RemoteArgs;
 use session::Session;
 use settings::MAX_DELAY_MS;
+use situation::Situation;
 use sound::{Wanted, capture, playback::Playback};
-use source::Situation;
 
 #[cfg(target_os = "linux")]
 pub use sound::cookie::provide_cookie;

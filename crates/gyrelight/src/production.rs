@@ -73,6 +73,16 @@ pub enum Source<'a> {
 }
 
 impl Source<'_> {
+    /// The song's name, with `infix` before the extension.
+    pub fn video_name(self, infix: &str) -> PathBuf {
+        let mut name: OsString = match self {
+            Self::File(song) => song.file_stem().unwrap_or_default().into(),
+            Self::Demo => "demo".into(),
+        };
+        name.push(format!("{infix}.mp4"));
+        name.into()
+    }
+
     fn open(self, cancel: &Cancel) -> Result<Track> {
         match self {
             Self::File(path) => Track::open(path, cancel),
@@ -101,12 +111,7 @@ impl ShowArgs {
 
     /// The video's name when the user gives none.
     pub fn video_name(&self, source: Source) -> PathBuf {
-        let mut name: OsString = match source {
-            Source::File(song) => song.file_stem().unwrap_or_default().into(),
-            Source::Demo => "demo".into(),
-        };
-        name.push(self.frame.format.infix() + ".mp4");
-        name.into()
+        source.video_name(&self.frame.format.infix())
     }
 
     /// Opens the song and the GPU side by side, and directs the song or reads its playlist. A saved

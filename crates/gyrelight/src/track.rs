@@ -1,11 +1,12 @@
 //! A song, decoded and analysed.
 
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use gyrelight_media::{Cache, Cancel, Probe, Sound, Tags};
+use gyrelight_media::{Cache, Cancel, FrameRate, Probe, Sound, Soundtrack, Tags};
 use gyrelight_music::{Analysis, Analyzer};
 use gyrelight_show::{Samples, Song};
 use image::RgbaImage;
@@ -58,6 +59,17 @@ impl Track {
             levels.push((1.5 + 100.0 * power).log2() as u8);
         }
         Ok(blake3::hash(&levels).as_bytes().first_chunk().copied().map_or(0, u64::from_le_bytes))
+    }
+
+    /// The sound under some frames of a video.
+    pub fn soundtrack(
+        &self,
+        rate: FrameRate,
+        frames: &Range<u64>,
+        fade_out_seconds: f64,
+    ) -> Soundtrack {
+        let samples = rate.sample_of(frames.start)..rate.sample_of(frames.end);
+        Soundtrack { sound: self.sound.clone(), samples, fade_out_seconds, tags: self.tags.clone() }
     }
 
     pub fn song(&self) -> Song {

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use gyrelight_media::{Cancel, Destination, FrameRate, Overwrite, Soundtrack, VideoFormat};
+use gyrelight_media::{Cancel, Destination, FrameRate, Overwrite, VideoFormat};
 use gyrelight_show::format_time;
 
 use crate::console;
@@ -155,16 +155,8 @@ impl<'a> Renderer<'a> {
             // The frame after the last must be the first again, at any rate.
             cut.piece = fps.time_of(frames.start)..fps.time_of(frames.end);
         }
-        let sound = Soundtrack {
-            sound: track.sound.clone(),
-            samples: fps.sample_of(frames.start)..fps.sample_of(frames.end),
-            fade_out_seconds: if show.frame.format == Format::Short {
-                SHORT_FADE_SECONDS
-            } else {
-                0.0
-            },
-            tags: track.tags.clone(),
-        };
+        let fade = if show.frame.format == Format::Short { SHORT_FADE_SECONDS } else { 0.0 };
+        let sound = track.soundtrack(*fps, &frames, fade);
         let export = Export {
             format: self.format,
             encoding: encoding.encoding(),

@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::{Args, value_parser};
-use gyrelight_gpu::{Pixels, render_frames};
 use gyrelight_media::Cancel;
 use gyrelight_show::format_time;
-use image::RgbaImage;
 
 use crate::console::Meter;
 use crate::contact::{self, ContactSheet};
@@ -63,19 +61,15 @@ pub fn run(args: &SheetArgs, cancel: &Cancel) -> Result<()> {
             look.unwrap_or_default()
         )
     });
-    let mut captions = (1..).zip(captions.collect::<Vec<_>>());
+    let captions: Vec<_> = captions.collect();
 
     let mut picture = studio.picture(gpu, track, production.scenes.clone(), &cut);
     let mut meter = Meter::new((*count).into());
-    render_frames(gpu, &mut picture, cell, Pixels::Rgba, &times, |pixels| {
-        let frame = RgbaImage::from_raw(cell.width, cell.height, pixels.to_vec());
-        let (frame, (done, caption)) =
-            frame.zip(captions.next()).ok_or("a frame came back short")?;
-        sheet.add(&frame, &caption);
-        meter.update(done);
-        Ok(cancel.check()?)
-    })
-    .map_err(|error| anyhow!(error))?;
+    sheet.film(gpu, &mut picture, cell, &times, |index| {
+        meter.update(index as u64 + 1);
+        cancel.check()?;
+        Ok(captions[index].clone())
+    })?;
     file.save(&sheet.picture)?;
     production.save_playlists()
 }

@@ -1,7 +1,6 @@
 //! A song's playlist while it is being edited, and the saving of it.
 
 use std::collections::VecDeque;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -9,6 +8,7 @@ use gyrelight_media::{OutputFile, Overwrite};
 use gyrelight_show::Playlist;
 
 use crate::playlist_file::PlaylistFile;
+use crate::production::Source;
 
 const UNDO_DEPTH: usize = 100;
 
@@ -81,9 +81,7 @@ pub fn save_new(playlist: &Playlist, song: &Path, folder: &Path) -> Result<PathB
 
 /// The name that `render` gives a song's video, and then `X-2.mp4` and so on.
 pub fn video_name(song: &Path, copy: u32) -> PathBuf {
-    let mut name: OsString = song.file_stem().unwrap_or_default().into();
-    name.push(if copy == 1 { ".mp4".to_owned() } else { format!("-{copy}.mp4") });
-    name.into()
+    Source::File(song).video_name(&if copy == 1 { String::new() } else { format!("-{copy}") })
 }
 
 /// The window never asks before it writes, so it never replaces a file either.

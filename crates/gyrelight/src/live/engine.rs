@@ -14,8 +14,9 @@ use gyrelight_show::{Shot, Stage};
 use gyrelight_sim::UnknownName;
 
 use super::recorder::Recorder;
+use super::situation::Situation;
 use super::sound::capture::Block;
-use super::source::{Reading, Situation};
+use super::source::Reading;
 
 /// With no sound for this long, silence is made up: devices go away, and some send nothing when idle.
 const STARVED_AFTER: Duration = Duration::from_millis(200);

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use gyrelight_gpu::Gpu;
-use gyrelight_media::{Cancel, Destination, Encoding, Overwrite, Soundtrack, VideoFormat};
+use gyrelight_media::{Cancel, Destination, Encoding, Overwrite, VideoFormat};
 use gyrelight_show::Scene;
 
 use super::draft;
@@ -44,12 +44,7 @@ impl Exporting {
         let destination = Destination::claim(&path, &Overwrite::default())?;
         let cut = Cut::whole(track.analysis.duration);
         let frames = format.rate().frames_in(cut.shown.clone());
-        let sound = Soundtrack {
-            sound: track.sound.clone(),
-            samples: 0..format.rate().sample_of(frames.end),
-            fade_out_seconds: 0.0,
-            tags: track.tags.clone(),
-        };
+        let sound = track.soundtrack(format.rate(), &frames, 0.0);
         // One encoder leaves the window some of the processor.
         let sharing = Sharing { part: None, jobs: Some(NonZero::<usize>::MIN), reuses: true };
         let export = Export { format, encoding, frames, sound: Some(sound), sharing };

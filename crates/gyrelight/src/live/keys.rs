@@ -1,4 +1,4 @@
-//! The keyboard. One table serves both the keys and the list of them.
+//! The keyboard: the command for each key, and the list of keys that the window shows.
 
 use egui::{Event, Key, Modifiers};
 use gyrelight_show::live::Aspect;

@@ -8,8 +8,9 @@ use gyrelight_show::live::{Improviser, View};
 use super::command::Command;
 use super::engine::Engine;
 use super::recorder::Recorder;
+use super::situation::Situation;
 use super::sound::{Link, capture::Block};
-use super::source::{Reading, Situation, Source};
+use super::source::{Reading, Source};
 use crate::console;
 
 pub struct Listener {

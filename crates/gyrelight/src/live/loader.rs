@@ -10,7 +10,7 @@ use gyrelight_media::{Cancel, Sound, same_file};
 use gyrelight_show::Playlist;
 
 use super::draft;
-use super::source::Situation;
+use super::situation::Situation;
 use crate::playlist_file::PlaylistFile;
 use crate::studio::Studio;
 use crate::track::Track;

@@ -13,7 +13,8 @@ use gyrelight_show::live::View;
 
 use super::command::Command;
 use super::panel::{Panel, Sight};
-use super::source::{Reading, Situation, Source};
+use super::situation::Situation;
+use super::source::{Reading, Source};
 use super::status::Status;
 use super::watcher::Watcher;
 use super::{SessionArgs, keys, remote};

@@ -15,7 +15,7 @@ use clap::Args;
 use gyrelight_geo::flight::{Flight, MAX_SECONDS, land_on};
 use gyrelight_geo::{OutOfRange, UnixTime};
 use gyrelight_gpu::{Gpu, Size};
-use gyrelight_media::{Cancel, FrameRate, Overwrite, Soundtrack, VideoFormat};
+use gyrelight_media::{Cancel, FrameRate, Overwrite, VideoFormat};
 use gyrelight_show::{format_time, parse_time};
 use gyrelight_tiles::parse_moment;
 use image::ImageFormat;
@@ -207,16 +207,8 @@ impl FlyArgs {
                     format_time(song.analysis.duration)
                 ));
             }
-            Soundtrack {
-                samples: 0..self.fps.sample_of(frames.end),
-                fade_out_seconds: if is_cut_off {
-                    FADE_OUT_SECONDS.min(seconds / 2.0)
-                } else {
-                    0.0
-                },
-                sound: song.sound,
-                tags: song.tags,
-            }
+            let fade = if is_cut_off { FADE_OUT_SECONDS.min(seconds / 2.0) } else { 0.0 };
+            song.soundtrack(self.fps, &frames, fade)
         });
         let (encoding, sharing) = (self.encoding.encoding(), self.sharing.sharing(self.resume));
         Export { format, encoding, frames, sound, sharing }

@@ -10,7 +10,8 @@ use gyrelight_show::{Entry, Library, Playlist, Scene, Stage};
 
 use crate::live::draft::Draft;
 use crate::live::loader::Loaded;
-use crate::live::source::{Reading, Situation};
+use crate::live::situation::Situation;
+use crate::live::source::Reading;
 
 /// How much sound the meter looks back over.
 const METER_FRAMES: usize = 4096;

@@ -8,7 +8,7 @@ use super::current::{Current, reroll_where};
 use crate::live::command::Command;
 use crate::live::exporting::Exporting;
 use crate::live::loader::Loaded;
-use crate::live::source::Situation;
+use crate::live::situation::Situation;
 
 impl Player {
     pub(super) fn obey_editor(

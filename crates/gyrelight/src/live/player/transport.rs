@@ -7,7 +7,7 @@ use super::current::{self, Current};
 use crate::console;
 use crate::live::command::Command;
 use crate::live::queue;
-use crate::live::source::Situation;
+use crate::live::situation::Situation;
 
 /// This far into a song, Previous goes back to its start instead.
 const RESTART_AFTER_SECONDS: f64 = 3.0;

@@ -10,7 +10,7 @@ use gyrelight_sim::same_name;
 use super::Session;
 use crate::live::command::Choice;
 use crate::live::settings::Settings;
-use crate::live::source::Situation;
+use crate::live::situation::Situation;
 
 impl Session {
     fn library(&self) -> &Library {

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, anyhow};
 use gyrelight_geo::OutOfRange;
-use gyrelight_gpu::{Gpu, Pixels, Size, render_frames, render_image};
+use gyrelight_gpu::{Gpu, Size, render_image};
 use gyrelight_media::Cancel;
-use image::{RgbaImage, imageops};
+use image::RgbaImage;
 
 use super::shoot::Shoot;
 use crate::contact::{ContactSheet, spread};
@@ -28,19 +28,10 @@ pub fn draw(
     }
     let cell = ContactSheet::cell_for(size, COLUMNS, SHEET_WIDTH);
     let mut sheet = ContactSheet::new(cell, COLUMNS, FRAMES)?;
-    let (times, mut frames) = (spread(0.0..shoot.seconds, FRAMES), Vec::new());
-    render_frames(gpu, &mut *film, size, Pixels::Rgba, &times, |bytes| {
-        let frame = RgbaImage::from_raw(size.width, size.height, bytes.to_vec());
-        frames.push(imageops::thumbnail(
-            &frame.ok_or("a frame came back short")?,
-            cell.width,
-            cell.height,
-        ));
-        Ok(cancel.check()?)
-    })
-    .map_err(|error| anyhow!(error))?;
-    for (frame, time) in frames.iter().zip(times) {
-        sheet.add(frame, &format!("{time:.1} s"));
-    }
+    let times = spread(0.0..shoot.seconds, FRAMES);
+    sheet.film(gpu, &mut *film, size, &times, |index| {
+        cancel.check()?;
+        Ok(format!("{:.1} s", times[index]))
+    })?;
     Ok(sheet.picture)
 }
