@@ -52,8 +52,10 @@ fn cache() -> String {
     match cache.put(b"doctor", b"") {
         Ok(()) => {
             let all = [&cache, &Cache::sounds(), &Cache::segments()].map(|it| it.limit_bytes);
-            let limit_mib = all.iter().sum::<u64>() >> 20;
-            format!("{}, up to {limit_mib} MiB", cache.folder.display())
+            let limit_bytes = all.iter().sum::<u64>();
+            #[cfg(feature = "map")]
+            let limit_bytes = limit_bytes + gyrelight_tiles::Network::default().cache_limit_bytes;
+            format!("{}, up to {} MiB", cache.folder.display(), limit_bytes >> 20)
         }
         Err(cause) => format!(
             "{} cannot be written ({cause}), so songs are analysed each time",
