@@ -1,24 +1,32 @@
-//! How many packets an MP4 file's index lists. ffmpeg's exit status alone does not show that it
-//! wrote all that it was given.
+//! What an MP4 file's index says of its first track. ffmpeg's exit status alone does not show that
+//! it wrote all that it was given.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
-/// The boxes that lead to a track's table of packet sizes.
-const WAY: [&[u8; 4]; 6] = [b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsz"];
+/// The boxes that lead to a track's tables.
+const WAY: [&[u8; 4]; 5] = [b"moov", b"trak", b"mdia", b"minf", b"stbl"];
 
-/// For the first track.
 pub(crate) fn packet_count(path: &Path) -> io::Result<u64> {
+    // The count follows the table's version and its common size.
+    Ok(word_in(path, b"stsz", 8)?.map_or(0, u32::from_be_bytes).into())
+}
+
+pub(crate) fn is_h264(path: &Path) -> bool {
+    // The format follows the table's version, its count and its first entry's length.
+    word_in(path, b"stsd", 12).is_ok_and(|format| format == Some(*b"avc1"))
+}
+
+fn word_in(path: &Path, table: &[u8; 4], offset: u64) -> io::Result<Option<[u8; 4]>> {
     let mut file = File::open(path)?;
     let mut inside = 0..file.metadata()?.len();
-    for kind in WAY {
-        let Some(contents) = find(&mut file, inside, kind)? else { return Ok(0) };
+    for kind in WAY.into_iter().chain([table]) {
+        let Some(contents) = find(&mut file, inside, kind)? else { return Ok(None) };
         inside = contents;
     }
-    // The count follows the table's version and its common size.
-    Ok(u32::from_be_bytes(read_at(&mut file, inside.start + 8)?).into())
+    read_at(&mut file, inside.start + offset).map(Some)
 }
 
 fn find(file: &mut File, mut rest: Range<u64>, kind: &[u8; 4]) -> io::Result<Option<Range<u64>>> {
@@ -70,7 +78,7 @@ mod tests {
             (place, byte) in (any::<Index>(), any::<u8>()),
         ) {
             let mut bytes = [0, 0, count].map(u32::to_be_bytes).concat();
-            for (kind, (other, is_long)) in WAY.iter().rev().zip(levels) {
+            for (kind, (other, is_long)) in WAY.into_iter().chain([b"stsz"]).rev().zip(levels) {
                 bytes = [boxed(b"mdat", &other, is_long), boxed(kind, &bytes, !is_long)].concat();
             }
             let path = tempfile::NamedTempFile::new()?.into_temp_path();

@@ -154,8 +154,13 @@ pub(crate) fn join(
     fs::write(&list_file, list).map_err(MediaError::writing(output.path()))?;
 
     let mut command = Ffmpeg::within(draft.parent().unwrap_or(&draft))
-        .words("-protocol_whitelist file -format_whitelist concat,mov -f concat")
-        .option("-i", name(&list_file).display());
+        .words("-protocol_whitelist file -format_whitelist concat,mov -f concat");
+    // ffmpeg would spend most of its time decoding each file's first frame, to learn what H.264's
+    // headers say anyway.
+    if stretches.iter().all(|stretch| index::is_h264(&stretch.file)) {
+        command = command.words("-codec_whitelist none");
+    }
+    command = command.option("-i", name(&list_file).display());
     let mut packets = frames;
     if let Some((file, frames)) = sound {
         command = command.input(&name(file)).words("-map 0:v -map 1:a? -map_metadata 1");

@@ -148,9 +148,10 @@ fn clock_seconds(text: &str) -> Option<f64> {
     text.split(':').try_fold(0.0, sum).filter(|seconds| (0.0..f64::INFINITY).contains(seconds))
 }
 
-/// The messages at error level or worse.
+/// The messages at error level or worse, but for those about the decoders that a join withholds.
 pub(crate) fn errors(log: &str) -> impl Iterator<Item = &str> {
     messages(log, &["error", "fatal", "panic"])
+        .filter(|it| !it.ends_with("not on whitelist 'none'"))
 }
 
 pub(crate) fn warns(log: &str, words: &str) -> bool {

@@ -40,6 +40,15 @@ fn red_video(
 }
 
 #[test]
+fn a_format_whose_size_is_known_only_from_its_frames_is_joined_too() {
+    let (folder, cancel) = (tempdir().unwrap(), Cancel::default());
+    let encoding = Encoding { encoder: "mpeg4".into(), ..Encoding::default() };
+    red_video(&folder.path().join("a.mp4"), &encoding, 5, &cancel).unwrap().finish().unwrap();
+    let (frames, _) = ffmpeg(folder.path(), "-i a.mp4 -fps_mode passthrough -f rawvideo -");
+    assert_eq!(frames.len(), 5 * 64 * 36 * 3 / 2);
+}
+
+#[test]
 fn an_mp4_is_high_profile_bt709_in_sync_and_starts_fast() {
     let (folder, cancel) = (tempdir().unwrap(), Cancel::default());
     let path = folder.path().join("a.mp4");
