@@ -41,7 +41,8 @@ fn check(corpus: &Corpus, file: &Path) -> Result<String> {
         .as_f64()
         .unwrap_or(0.0);
     ensure!((heard - expected).abs() <= 0.1, "{heard:.3} s of sound, not {expected}");
-    let frames = decode(&video, "-map 0:v -vsync passthrough -f rawvideo -")?.len() / FRAME_BYTES;
+    let frames =
+        decode(&video, "-map 0:v -fps_mode passthrough -f rawvideo -")?.len() / FRAME_BYTES;
     ensure!(frames == (heard * FPS - 1e-6).ceil() as usize, "{frames} frames for {heard:.3} s");
 
     let sound = decode(&video, "-map 0:a -f f32le -")?;

@@ -16,7 +16,7 @@ fn render(desk: &Desk, options: &str) -> Output {
 }
 
 fn decoded(desk: &Desk, video: &str) -> Vec<Vec<u8>> {
-    frames_of(&desk.ffmpeg(&format!("-i {video} -vsync passthrough -f yuv4mpegpipe -")).stdout)
+    frames_of(&desk.ffmpeg(&format!("-i {video} -fps_mode passthrough -f yuv4mpegpipe -")).stdout)
 }
 
 fn sound(desk: &Desk, video: &str) -> Vec<u8> {

@@ -12,7 +12,7 @@ fn an_mp4_holds_the_frames_the_sound_and_the_colour_tags() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("frame 1/370"));
     assert_eq!(desk.names(), ["song.mp4", "song.playlist.toml", "song.wav"]);
 
-    let decoded = desk.ffmpeg("-i song.mp4 -vsync passthrough -f rawvideo -");
+    let decoded = desk.ffmpeg("-i song.mp4 -fps_mode passthrough -f rawvideo -");
     let log = String::from_utf8_lossy(&decoded.stderr);
     for expected in
         ["h264 (High)", "yuv420p(tv, bt709, progressive)", "29.97 fps", "aac (LC)", ": Ada"]
