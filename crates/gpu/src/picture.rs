@@ -85,6 +85,9 @@ pub trait Picture {
     /// Announces the times that will be drawn next, in order, so that work can run ahead.
     fn expect(&mut self, _times: &[f64]) {}
 
+    /// Says that this many pictures are drawn at once, so that each works less far ahead.
+    fn share_processor(&mut self, _pictures: usize) {}
+
     /// Records the whole canvas for `time`, in seconds. The caller submits `encoder` before it
     /// draws again.
     fn draw(
@@ -93,4 +96,11 @@ pub trait Picture {
         canvas: &Canvas,
         time: f64,
     ) -> Result<Finish, BoxError>;
+}
+
+/// Draws nothing, so that the finishing pass can be warmed up or timed alone.
+impl Picture for Finish {
+    fn draw(&mut self, _: &mut wgpu::CommandEncoder, _: &Canvas, _: f64) -> Result<Self, BoxError> {
+        Ok(self.clone())
+    }
 }

@@ -1,5 +1,6 @@
 //! The export: any film in, a video out.
 
+mod heap;
 mod lanes;
 mod layout;
 mod names;
@@ -29,8 +30,7 @@ const MAX_FRAMES: u64 = 12 * 3600 * 240;
 
 /// Something whose frames can be drawn in any order, by several pictures at once.
 pub trait Film: Sync {
-    /// One of `pictures` that share the processor.
-    fn picture(&self, gpu: &Gpu, pictures: usize) -> Result<Box<dyn Picture + '_>>;
+    fn picture(&self, gpu: &Gpu) -> Result<Box<dyn Picture + '_>>;
 
     /// The times, in order, at which the frames start to depend on something else.
     fn seams(&self) -> Vec<f64> {
@@ -114,7 +114,7 @@ impl Export {
         let mut writer = VideoWriter::start(destination, self.format, &self.encoding, cancel)?;
         let mut state = Progress { to_draw: frames.end - frames.start, ..Progress::default() };
         progress(state);
-        self.draw(gpu, &mut *film.picture(gpu, 1)?, frames, |frame| {
+        self.draw(gpu, &mut *film.picture(gpu)?, frames, |frame| {
             state.drawn += 1;
             progress(state);
             Ok(writer.write(frame)?)

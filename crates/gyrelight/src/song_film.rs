@@ -42,10 +42,8 @@ impl<'a> SongFilm<'a> {
 }
 
 impl Film for SongFilm<'_> {
-    fn picture(&self, gpu: &Gpu, pictures: usize) -> Result<Box<dyn Picture + '_>> {
-        let mut picture = self.studio.picture(gpu, self.track, self.scenes.to_vec(), self.cut);
-        picture.picture_mut().share_processor(pictures);
-        Ok(Box::new(picture))
+    fn picture(&self, gpu: &Gpu) -> Result<Box<dyn Picture + '_>> {
+        Ok(Box::new(self.studio.picture(gpu, self.track, self.scenes.to_vec(), self.cut)))
     }
 
     fn seams(&self) -> Vec<f64> {

@@ -9,8 +9,8 @@ use crate::label::Timeline;
 use crate::{MapRenderer, Shot};
 
 /// How many frames' tiles are prepared before they are drawn. More cores need more to work on.
-fn frames_ahead() -> usize {
-    (4 * rayon::current_num_threads()).clamp(8, 48)
+fn frames_ahead(pictures: usize) -> usize {
+    (4 * rayon::current_num_threads() / pictures.max(1)).clamp(8, 48)
 }
 
 /// Draws the shot that `shot_at` gives for each time, in seconds. It owns or borrows its renderer.
@@ -21,12 +21,14 @@ pub struct MapPicture<R, F> {
     coming: VecDeque<f64>,
     /// How many of those have had their tiles asked for.
     prefetched: usize,
+    ahead: usize,
     labels: Option<Timeline>,
 }
 
 impl<R: BorrowMut<MapRenderer>, F: Fn(f64) -> Shot> MapPicture<R, F> {
     pub fn new(renderer: R, shot_at: F) -> Self {
-        Self { renderer, shot_at, coming: VecDeque::new(), prefetched: 0, labels: None }
+        let ahead = frames_ahead(1);
+        Self { renderer, shot_at, coming: VecDeque::new(), prefetched: 0, ahead, labels: None }
     }
 
     /// Plans the labels along the way from time 0, so that they fade, in place of placing each frame's afresh.
@@ -44,6 +46,10 @@ impl<R: BorrowMut<MapRenderer>, F: Fn(f64) -> Shot> Picture for MapPicture<R, F>
         (self.coming, self.prefetched) = (times.iter().copied().collect(), 0);
     }
 
+    fn share_processor(&mut self, pictures: usize) {
+        self.ahead = frames_ahead(pictures);
+    }
+
     fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -58,8 +64,7 @@ impl<R: BorrowMut<MapRenderer>, F: Fn(f64) -> Shot> Picture for MapPicture<R, F>
         renderer.draw_with(encoder, canvas, &(self.shot_at)(time), planned.transpose()?)?;
         self.coming.pop_front();
         self.prefetched = self.prefetched.saturating_sub(1);
-        for (ahead, &time) in
-            self.coming.iter().enumerate().take(frames_ahead()).skip(self.prefetched)
+        for (ahead, &time) in self.coming.iter().enumerate().take(self.ahead).skip(self.prefetched)
         {
             let shot = (self.shot_at)(time);
             renderer.map().prefetch_with(&shot, canvas.size, ahead as u64, self.labels.is_none());

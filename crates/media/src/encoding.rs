@@ -13,8 +13,8 @@ pub(crate) const COLOUR_TAGS: &str = "-color_range tv -colorspace bt709 -color_p
 const TAKE_CRF: [&str; 7] =
     ["libx264", "libx264rgb", "libx265", "libvpx-vp9", "libaom-av1", "libsvtav1", "libxeve"];
 
-/// One x264 keeps about this many cores busy, since one thread reads and looks ahead for it.
-const CORES_PER_ENCODER: usize = 4;
+/// With more to each, cores stand idle: one thread reads and looks ahead for a whole x264.
+const CORES_PER_ENCODER: usize = 3;
 const MOST_ENCODERS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Encoding {
     /// and one of them fills it.
     pub fn side_by_side(&self) -> usize {
         let is_software = self.encoder.starts_with("lib");
-        if is_software { (cores() / CORES_PER_ENCODER).clamp(1, MOST_ENCODERS) } else { 1 }
+        if is_software { cores().div_ceil(CORES_PER_ENCODER).min(MOST_ENCODERS) } else { 1 }
     }
 
     /// `encoders` share the processor.

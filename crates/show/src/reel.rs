@@ -35,7 +35,7 @@ impl Reel {
         Self { song, timeline, stage, cores, takes: BTreeMap::new(), plan: None, transition: None }
     }
 
-    /// Lets it start just the scenes that `times` will need, and several at once.
+    /// Lets it start just the scenes that `times` will need: one early for every four cores.
     pub fn planned(mut self, times: &[f64]) -> Self {
         let mut first_ticks = BTreeMap::new();
         for (cue, tick) in times.iter().flat_map(|&time| self.timeline.needs(tick_at(time).0)) {
@@ -82,7 +82,7 @@ impl Reel {
         let upcoming: Vec<(usize, i64)> = match &mut self.plan {
             Some(plan) => {
                 plan.drain(..plan.partition_point(|&(cue, _)| cue <= leading));
-                plan.iter().take(self.cores.div_ceil(4)).copied().collect()
+                plan.iter().take(self.cores / 4).copied().collect()
             }
             None => {
                 let next = self.timeline.cues.get(leading + 1);

@@ -53,11 +53,6 @@ impl Show {
         }
     }
 
-    /// Works less far ahead, and on fewer threads, as one of this many that are drawn at once.
-    pub fn share_processor(&mut self, shows: usize) {
-        self.cores = rayon::current_num_threads().div_ceil(shows.max(1));
-    }
-
     fn frame(&mut self, size: Size, time: f64) -> Result<Frame, BoxError> {
         let timeline = self.timeline.as_ref().ok_or("a show needs at least one scene")?;
         let stage = Stage::new(size, self.classic);
@@ -86,6 +81,10 @@ impl Picture for Show {
     fn expect(&mut self, times: &[f64]) {
         self.expected = times.iter().copied().collect();
         self.composing = None;
+    }
+
+    fn share_processor(&mut self, pictures: usize) {
+        self.cores = rayon::current_num_threads().div_ceil(pictures.max(1));
     }
 
     fn draw(

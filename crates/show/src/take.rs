@@ -1,6 +1,6 @@
 //! One cue, played from its start on other threads and read a tick at a time.
 
-use std::{io, sync::Arc};
+use std::{io, ops::RangeInclusive, sync::Arc};
 
 use gyrelight_music::SAMPLES_PER_TICK;
 use gyrelight_sim::{Moment, WINDOW};
@@ -9,7 +9,8 @@ use crate::ahead::{Stream, Worker, in_background, map_in_parallel};
 use crate::performer::{Actor, Printer, Undeveloped};
 use crate::{FlashLimit, Measured, Snapshot, Song, Stage, WARM_UP_TICKS, timeline::Cue};
 
-const TICKS_AHEAD: usize = 8;
+/// In each of three stages. More cores need more to work on.
+const TICKS_AHEAD: RangeInclusive<usize> = 2..=8;
 
 /// More threads than this spend longer handing a tick's passes around than they save.
 const MOST_ACTOR_THREADS: usize = 3;
@@ -27,12 +28,13 @@ impl Take {
         let (song, cue) = (song.clone(), cue.clone());
         let mut printer = Printer::new(cue.scene.clone(), stage);
         let threads = (cores / 4).clamp(1, MOST_ACTOR_THREADS);
-        let actor = Worker { threads, ..Worker::new("actor", TICKS_AHEAD) };
+        let depth = cores.clamp(*TICKS_AHEAD.start(), *TICKS_AHEAD.end());
+        let actor = Worker { threads, ..Worker::new("actor", depth) };
         let acted = in_background(actor, 0, move || act(song, cue, stage));
         let printed = move || acted.map(move |tick| tick.map(|tick| printer.print(tick)));
         let measure = |snapshot: io::Result<Snapshot>| snapshot.map(Measured::new);
-        let measured = map_in_parallel(Worker::new("printer", TICKS_AHEAD), printed, measure);
-        let snapshots = in_background(Worker::new("guard", TICKS_AHEAD), skipped, move || {
+        let measured = map_in_parallel(Worker::new("printer", depth), printed, measure);
+        let snapshots = in_background(Worker::new("guard", depth), skipped, move || {
             let mut limit = FlashLimit::default();
             measured.map(move |measured| Ok(limit.restrain(measured?)))
         });

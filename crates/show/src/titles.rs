@@ -162,6 +162,10 @@ impl<P: Picture> Picture for Titled<P> {
         self.picture.expect(times);
     }
 
+    fn share_processor(&mut self, pictures: usize) {
+        self.picture.share_processor(pictures);
+    }
+
     fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

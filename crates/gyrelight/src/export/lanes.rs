@@ -8,7 +8,7 @@ use gyrelight_gpu::{Gpu, Picture};
 use gyrelight_media::{Assembly, Cancel, SegmentWriter};
 
 use super::shares::{Job, Shares};
-use super::{Export, Film, Progress};
+use super::{Export, Film, Progress, heap};
 
 pub struct Lanes<'a> {
     pub export: &'a Export,
@@ -28,6 +28,9 @@ impl Lanes<'_> {
         progress: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<()> {
         let lanes = self.count.min(jobs.len());
+        if lanes > 1 {
+            heap::return_freed_memory();
+        }
         let (shares, progress) = (Shares::new(jobs, lanes), Mutex::new((state, progress)));
         let count_frame = || {
             let (state, report) = &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
@@ -66,7 +69,8 @@ struct Lane<'a> {
 impl Lane<'_> {
     fn work(self, count_frame: &(impl Fn() + Sync)) -> Result<()> {
         let Lanes { gpu, film, .. } = self.all;
-        let mut picture = gpu.guard(|| film.picture(gpu, self.lanes))??;
+        let mut picture = gpu.guard(|| film.picture(gpu))??;
+        picture.share_processor(self.lanes);
         while let Some(run) = self.shares.begin_run(self.lane) {
             self.draw(&mut *picture, run, count_frame)?;
         }

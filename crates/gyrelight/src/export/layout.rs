@@ -7,7 +7,7 @@ const SHORTEST: u64 = 24;
 /// What a crash can cost: twice x264's own distance between key frames.
 const LONGEST: u64 = 500;
 /// A short video is cut finer for lanes to share, but a shorter segment is mostly x264's delay.
-const LEAST_SHARE: u64 = 125;
+const LEAST_SHARE: u64 = 100;
 /// With this many segments each, lanes that have harder pictures can hand some over.
 const SEGMENTS_PER_LANE: u64 = 3;
 

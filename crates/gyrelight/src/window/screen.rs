@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use gyrelight_gpu::{BoxError, Canvas, Finish, Gpu, Picture, Presenter, Size};
+use gyrelight_gpu::{Finish, Gpu, Presenter, Size};
 use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -166,26 +166,14 @@ impl Screen {
 
 /// Drivers compile a shader when it is first drawn with, so each finish is drawn once, unseen.
 fn rehearsed_presenter(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<Presenter> {
-    struct Blank(Finish);
-    impl Picture for Blank {
-        fn draw(
-            &mut self,
-            _: &mut wgpu::CommandEncoder,
-            _: &Canvas,
-            _: f64,
-        ) -> Result<Finish, BoxError> {
-            Ok(self.0.clone())
-        }
-    }
-
     let (mut presenter, size) = (Presenter::new(gpu, format), Size::new(16, 16));
     let unseen = gpu.texture("rehearsal", size, format, wgpu::TextureUsages::RENDER_ATTACHMENT, 1);
     let (unseen, mut encoder) = (
         unseen.create_view(&Default::default()),
         gpu.device.create_command_encoder(&Default::default()),
     );
-    for finish in [Finish::EXACT, Finish { bloom: 1.0, ..Finish::EXACT }] {
-        (presenter.present(&mut encoder, &mut Blank(finish), 0.0, size, &unseen))
+    for mut finish in [Finish::EXACT, Finish { bloom: 1.0, ..Finish::EXACT }] {
+        (presenter.present(&mut encoder, &mut finish, 0.0, size, &unseen))
             .map_err(|error| anyhow!(error))?;
     }
     gpu.queue.submit([encoder.finish()]);

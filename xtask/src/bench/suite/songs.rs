@@ -11,8 +11,8 @@ use crate::bench::cost::Cost;
 use crate::programs::{Run, ffmpeg, file_url};
 
 const SONG_SECONDS: u32 = 300;
-/// Memory has settled by this time into a render.
-const MIX_DRAWING: Duration = Duration::from_secs(20);
+/// On a card, every lane has been through a few scenes by then.
+const MIX_DRAWING: Duration = Duration::from_secs(60);
 
 impl Suite<'_> {
     /// The name of an MP3 of this length: the songs in turn, round and round.
@@ -107,7 +107,7 @@ impl Suite<'_> {
             ("analyze", decoder),
             ("still at the end", None),
             ("sheet", None),
-            ("render, stopped after 20 s", None),
+            ("render, stopped after 60 s", None),
         ];
         for (index, (name, floor)) in rows.into_iter().enumerate() {
             let row = Row::new(format!("{name}: {hours} h"), costs[1][index]);

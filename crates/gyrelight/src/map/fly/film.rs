@@ -128,6 +128,10 @@ impl Picture for Film {
         self.map.expect(times);
     }
 
+    fn share_processor(&mut self, pictures: usize) {
+        self.map.share_processor(pictures);
+    }
+
     fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

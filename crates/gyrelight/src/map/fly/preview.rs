@@ -21,7 +21,7 @@ pub fn draw(
     at: Option<f64>,
     cancel: &Cancel,
 ) -> Result<RgbaImage> {
-    let mut film = shoot.picture(gpu, 1)?;
+    let mut film = shoot.picture(gpu)?;
     if let Some(at) = at {
         OutOfRange::check("frame's time", at, 0.0..=(shoot.seconds * 100.0).ceil() / 100.0)?;
         return render_image(gpu, &mut *film, size, at).map_err(|error| anyhow!(error));

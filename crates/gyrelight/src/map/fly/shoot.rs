@@ -52,7 +52,7 @@ impl Shoot {
 }
 
 impl export::Film for Shoot {
-    fn picture(&self, gpu: &Gpu, _pictures: usize) -> Result<Box<dyn Picture + '_>> {
+    fn picture(&self, gpu: &Gpu) -> Result<Box<dyn Picture + '_>> {
         // Pictures share the sources, but each prepares the tiles for its own place in the flight.
         let map = Map::new(self.map.basemap().clone(), self.map.settings().clone())?;
         let mut renderer = MapRenderer::new(gpu, map);
