@@ -139,6 +139,14 @@ impl Map {
     }
 }
 
+/// Tiles hold on to the GPU. A worker that still waits for a server must not be the last to let go
+/// of them, because closing a device while the process exits crashes the driver.
+impl Drop for Map {
+    fn drop(&mut self) {
+        self.0.tiles.clear();
+    }
+}
+
 impl Shared {
     fn tile(&self, id: TileId, frame: u64) -> Result<Arc<PreparedTile>, TileError> {
         let curved = self.settings.unroll.projection != Projection::Flat;
@@ -181,5 +189,19 @@ impl Shared {
             overhang.sideways = overhang.sideways.max(LARGE_CIRCLE);
         }
         view.cover(overhang)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tiles_go_with_their_map_and_not_with_its_last_worker() {
+        let map = Map::built_in().unwrap();
+        let worker = map.0.clone();
+        let tile = Arc::downgrade(&worker.tile(TileId::ROOT, 0).unwrap());
+        drop(map);
+        assert!(tile.upgrade().is_none());
     }
 }

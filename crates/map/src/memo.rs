@@ -56,6 +56,10 @@ impl<K: Copy + Eq + Hash, V> Memo<K, V> {
             .collect()
     }
 
+    pub fn clear(&self) {
+        self.entries().clear();
+    }
+
     pub fn holds(&self, key: K) -> bool {
         self.entries().contains_key(&key)
     }
