@@ -113,6 +113,8 @@ fn the_window_is_steered_and_closed_while_its_server_keeps_it_waiting() -> Resul
         is_held.store(true, Ordering::SeqCst);
         rig.xdotool("key plus plus")?;
         until("a request", || is_waiting.load(Ordering::SeqCst).then_some(()))?;
+        // A press stops a glide, so the click waits for its end.
+        window.wait("the glide", |status| number(status, "/zoom") > to - 1.005)?;
         rig.xdotool("mousemove 160 120 sleep 0.2 click 1 key plus plus")?;
         window.wait("the zoom", |status| {
             status["still"] == false && number(status, "/zoom") > to - 0.01
