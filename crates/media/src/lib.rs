@@ -41,7 +41,7 @@ pub use probe::Probe;
 pub use rate::FrameRate;
 pub use report::Tags;
 pub use sound::{MAX_HOURS, SAMPLE_RATE, Sound, SoundWriter};
-pub use text::{check_rewritable, read_bounded, read_names, read_text};
+pub use text::{read_bounded, read_names, read_text};
 pub use video::{Destination, VideoFormat, VideoWriter};
 
 /// Property tests try the same cases on every run.

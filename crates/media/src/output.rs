@@ -12,7 +12,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
-use crate::{Cache, MediaError, Result, check_rewritable};
+use crate::text::check_rewritable;
+use crate::{Cache, MediaError, Result};
 
 pub(crate) const SEGMENT_EXTENSION: &str = "segment";
 

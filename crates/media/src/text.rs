@@ -21,7 +21,7 @@ pub fn read_names(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Fails if writing back what [`read_text`] gives would lose letters.
-pub fn check_rewritable(path: &Path) -> Result<()> {
+pub(crate) fn check_rewritable(path: &Path) -> Result<()> {
     let malformed = encoding_rs::UTF_8.decode(&read_bounded(path)?).2;
     if malformed { Err(MediaError::NotUtf8 { path: path.into() }) } else { Ok(()) }
 }
