@@ -1,8 +1,6 @@
 //! What no renderer could avoid: starting the GPU, reading frames back, decoding and encoding.
 
-use std::num::NonZero;
 use std::path::Path;
-use std::sync::Mutex;
 use std::thread;
 use std::time::Instant;
 
@@ -38,46 +36,22 @@ pub fn readback(size: Size, frames: u32) -> Result<Floor> {
 }
 
 /// x264 at the default settings on the frames of a Y4M file that is in memory. One x264 does not
-/// fill many cores, so this is the best of one and of several side by side, each on its own chunks.
+/// fill many cores. Of the ways tried, the quickest is one for every two cores, with four threads.
 pub fn encoder(y4m: &Path, frames: u32) -> Result<Floor> {
-    let cores = thread::available_parallelism().map_or(1, NonZero::get) as u32;
-    let mut ways = vec![(1, 1), (cores / 4, cores * 3 / 4), (cores / 2, cores / 2)];
-    ways.retain(|&(at_once, _)| at_once > 0);
-    ways.dedup();
-    let mut best = f64::INFINITY;
-    for (at_once, chunks) in ways {
-        // With 0, x264 chooses. Side by side, it does better on fewer threads than it would take.
-        let threads = if at_once > 1 { 2 * cores / at_once } else { 0 };
-        let encode = || encode_in_chunks(y4m, frames, at_once, chunks, threads);
-        let seconds = Cost::of_work(encode)?.0.seconds;
-        eprintln!("  x264 on {chunks} chunks, {at_once} at once: {seconds:.2} s");
-        best = best.min(seconds);
-    }
-    Ok(Some(("x264 alone", best)))
-}
-
-fn encode_in_chunks(
-    y4m: &Path,
-    frames: u32,
-    at_once: u32,
-    chunks: u32,
-    threads: u32,
-) -> Result<()> {
-    let waiting = Mutex::new(0..chunks);
-    let work = || -> Result<()> {
-        while let Some(chunk) = waiting.lock().ok().and_then(|mut waiting| waiting.next()) {
-            let (first, end) = (frames * chunk / chunks, frames * (chunk + 1) / chunks);
-            let mut encode = ffmpeg();
-            encode.words(&format!("-ss {:.4} -i", f64::from(first) / 60.0)).arg(file_url(y4m));
-            encode
-                .words(&format!("-frames:v {} -c:v libx264 -preset veryfast -crf 18", end - first));
-            encode.words(&format!("-threads {threads}"));
-            encode.arg(file_url(&y4m.with_extension(format!("{chunk}.mp4")))).quietly()?;
-        }
-        Ok(())
+    let chunks = (thread::available_parallelism()?.get() as u32).div_ceil(2);
+    let encode = |chunk: u32| {
+        let (first, end) = (frames * chunk / chunks, frames * (chunk + 1) / chunks);
+        let mut encode = ffmpeg();
+        encode.words(&format!("-ss {:.4} -i", f64::from(first) / 60.0)).arg(file_url(y4m));
+        encode.words(&format!("-frames:v {} -c:v libx264 -preset veryfast -crf 18", end - first));
+        encode.words("-threads 4").arg(file_url(&y4m.with_extension(format!("{chunk}.mp4"))));
+        encode.quietly().map(drop)
     };
-    thread::scope(|scope| {
-        let workers: Vec<_> = (0..at_once).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().try_for_each(|worker| worker.join().ok().context("a worker failed")?)
-    })
+    let (cost, ()) = Cost::of_work(|| {
+        thread::scope(|scope| {
+            let workers: Vec<_> = (0..chunks).map(|it| scope.spawn(move || encode(it))).collect();
+            workers.into_iter().try_for_each(|it| it.join().ok().context("a worker failed")?)
+        })
+    })?;
+    Ok(Some(("x264 alone", cost.seconds)))
 }

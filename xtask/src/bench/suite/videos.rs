@@ -67,7 +67,8 @@ impl Suite<'_> {
     pub(super) fn encoder(&mut self) -> Result<()> {
         let song = self.song()?;
         for size in SIZES {
-            let frames = self.frames_at(size) * if size == FULL_HD { 2 } else { 1 };
+            // On a card that is two minutes: a short song.
+            let frames = self.frames_at(size) * if size == FULL_HD { 4 } else { 1 };
             let command = render(&song, size, frames);
             self.against_encoder(format!("H.264: {size}"), &command, "--fresh", frames)?;
         }
