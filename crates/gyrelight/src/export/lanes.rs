@@ -28,9 +28,6 @@ impl Lanes<'_> {
         progress: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<()> {
         let lanes = self.count.min(jobs.len());
-        if lanes > 1 {
-            heap::return_freed_memory();
-        }
         let (shares, progress) = (Shares::new(jobs, lanes), Mutex::new((state, progress)));
         let count_frame = || {
             let (state, report) = &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
@@ -86,7 +83,12 @@ impl Lane<'_> {
     ) -> Result<()> {
         let Lanes { export, gpu, assembly, .. } = self.all;
         let frames = || run.iter().flat_map(|job| job.frames.clone().map(move |at| (job, at)));
-        let encode = |job: &Job| assembly.encode(job.key, self.lanes);
+        let encode = |job: &Job| {
+            if self.lanes > 1 {
+                heap::return_freed_memory();
+            }
+            assembly.encode(job.key, self.lanes)
+        };
         // The first encoder starts up while the picture catches up with its first frame.
         let (mut coming, mut open, mut goes_on) = (frames(), Some(encode(&run[0])?), true);
         let drawn = export.draw(gpu, picture, frames().map(|(_, at)| at), |frame| {
