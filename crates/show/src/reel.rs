@@ -9,6 +9,8 @@ use crate::{Join, Shot, Snapshot, Song, Stage, take::Take};
 /// Keeps a transition moving through silence.
 const STEADY_DRIVE: f32 = 6.0;
 
+const MOST_TICKS_AHEAD: usize = 8;
+
 pub(crate) struct Reel {
     song: Song,
     timeline: Arc<Timeline>,
@@ -67,13 +69,13 @@ impl Reel {
 
     fn start(&mut self, cue: usize, first_tick: i64) {
         if !self.takes.get(&cue).is_some_and(|take| take.can_reach(first_tick)) {
-            let take = Take::start(
-                &self.song,
-                &self.timeline.cues[cue],
-                self.stage,
-                first_tick,
-                self.cores,
-            );
+            // An export only has to keep its cores busy, but a window must not be kept waiting.
+            let depth = match self.plan {
+                Some(_) => self.cores.clamp(2, MOST_TICKS_AHEAD),
+                None => MOST_TICKS_AHEAD,
+            };
+            let (song, cues) = (&self.song, &self.timeline.cues);
+            let take = Take::start(song, &cues[cue], self.stage, first_tick, self.cores, depth);
             self.takes.insert(cue, take);
         }
     }

@@ -1,6 +1,6 @@
 //! One cue, played from its start on other threads and read a tick at a time.
 
-use std::{io, ops::RangeInclusive, sync::Arc};
+use std::{io, sync::Arc};
 
 use gyrelight_music::SAMPLES_PER_TICK;
 use gyrelight_sim::{Moment, WINDOW};
@@ -8,9 +8,6 @@ use gyrelight_sim::{Moment, WINDOW};
 use crate::ahead::{Stream, Worker, in_background, map_in_parallel};
 use crate::performer::{Actor, Printer, Undeveloped};
 use crate::{FlashLimit, Measured, Snapshot, Song, Stage, WARM_UP_TICKS, timeline::Cue};
-
-/// In each of three stages. More cores need more to work on.
-const TICKS_AHEAD: RangeInclusive<usize> = 2..=8;
 
 /// More threads than this spend longer handing a tick's passes around than they save.
 const MOST_ACTOR_THREADS: usize = 3;
@@ -22,13 +19,20 @@ pub(crate) struct Take {
 }
 
 impl Take {
-    /// Starts at once, and runs up to `first_tick` without waiting for a reader.
-    pub fn start(song: &Song, cue: &Cue, stage: Stage, first_tick: i64, cores: usize) -> Self {
+    /// Starts at once, and runs up to `first_tick` without waiting for a reader. From there, each of
+    /// its three stages works up to `depth` ticks ahead.
+    pub fn start(
+        song: &Song,
+        cue: &Cue,
+        stage: Stage,
+        first_tick: i64,
+        cores: usize,
+        depth: usize,
+    ) -> Self {
         let skipped = (first_tick - cue.entrance.start) as usize;
         let (song, cue) = (song.clone(), cue.clone());
         let mut printer = Printer::new(cue.scene.clone(), stage);
         let threads = (cores / 4).clamp(1, MOST_ACTOR_THREADS);
-        let depth = cores.clamp(*TICKS_AHEAD.start(), *TICKS_AHEAD.end());
         let actor = Worker { threads, ..Worker::new("actor", depth) };
         let acted = in_background(actor, 0, move || act(song, cue, stage));
         let printed = move || acted.map(move |tick| tick.map(|tick| printer.print(tick)));
